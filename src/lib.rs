@@ -38,7 +38,7 @@ mod interval;
 mod step;
 mod time;
 
-#[cfg(feature = "demo")]
+#[cfg(feature = "_demo-core")]
 #[doc(hidden)]
 pub mod demo;
 #[cfg(feature = "stamps")]

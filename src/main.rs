@@ -1,4 +1,4 @@
 #[cfg(not(target_family = "wasm"))]
-use framestamp::demo::cli::main;
+use framestamp::demo::commands::cli::main;
 #[cfg(target_family = "wasm")]
-use framestamp::demo::web::main;
+use framestamp::demo::commands::web::main;

@@ -1,43 +1,12 @@
 //! Replays any bytes: through the readers, the frame clock, every mode, the metrics and the diagnosis.
 
 #![no_main]
-#![allow(dead_code, unused_imports)]
 
-#[path = "../../src"]
-mod library {
-    pub mod clock;
-    pub mod interval;
-    pub mod step;
-    pub mod time;
-}
-
-#[path = "../../src/demo"]
-mod demo {
-    pub mod blind;
-    pub mod capture;
-    pub mod cli {
-        pub mod values;
-    }
-    pub mod comparison;
-    pub mod diagnosis;
-    pub mod event;
-    pub mod filters;
-    pub mod lane;
-    pub mod metrics;
-    pub mod mode;
-    pub mod recording;
-    pub mod settings;
-    pub mod summary;
-    pub mod verdict;
-
-    pub fn milliseconds(span: std::time::Duration) -> f64 {
-        span.as_secs_f64() * 1e3
-    }
-}
-
-use demo::capture::{CausalOrder, Input, Options, Unit};
-use demo::{comparison::Comparison, diagnosis::Diagnosis, event::Event, mode::Mode, settings::Settings};
-use library::{clock, clock::*, interval::*, step::*, time::*};
+use framestamp::Timestamp;
+use framestamp::demo::judge::{comparison::Comparison, verdict};
+use framestamp::demo::loops::{event::Event, mode::Mode, settings::Settings};
+use framestamp::demo::sources::capture::{CausalOrder, Input, Options, Unit};
+use framestamp::demo::sources::diagnosis::Diagnosis;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // With a unit given, files get past the checks that would refuse their times as unlikely.
@@ -67,7 +36,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     }
     let summary = comparison.summary();
-    demo::verdict::sentences(&summary);
+    verdict::sentences(&summary);
     for (mode, lane) in &summary.modes {
         assert!(lane.drift_ms.is_finite() && lane.error_rms_ms.is_none_or(f64::is_finite), "{mode}: {lane:?}");
     }

@@ -2,13 +2,9 @@
 
 #![no_main]
 
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/demo/map/mod.rs"]
-mod map;
-
 use std::{path::Path, time::Duration};
 
-use map::{Map, Rect};
+use framestamp::demo::map::{self, Map, Rect};
 
 const SEPARATOR: &[u8] = b"\n====\n";
 

@@ -1,34 +1,20 @@
 //! The `framestamp` program. **This is no API**: it is public for the binary, tests, benchmarks and fuzzers,
 //! and changes without notice.
+//!
+//! Each part imports only those listed after it in docs/architecture.md, which tests/layout.rs checks.
 
 #![allow(missing_docs)]
 
-mod blind;
-pub mod capture;
-pub mod cli;
-pub mod comparison;
-pub mod diagnosis;
-pub mod event;
-mod filters;
-mod interrupt;
-pub mod lane;
+#[cfg(feature = "demo")]
+pub mod commands;
+pub mod judge;
+pub mod loops;
 pub mod map;
-pub mod metrics;
-pub mod mode;
-pub mod output;
-mod overlay;
-pub mod recording;
+#[cfg(feature = "demo")]
 pub mod render;
-pub mod replay;
-mod report;
-mod scene;
 pub mod session;
-pub mod settings;
-pub mod sim;
-pub mod summary;
-pub mod verdict;
-#[cfg(target_family = "wasm")]
-pub mod web;
+pub mod sources;
+#[cfg(feature = "demo")]
 pub mod window;
 
 pub fn milliseconds(span: std::time::Duration) -> f64 {

@@ -7,10 +7,9 @@ use std::{
 
 use anyhow::Result;
 
-use super::{
-    element::{self, Element},
-    limits::{Budget, FILE_BYTES},
-};
+use super::document;
+use super::element::Element;
+use super::limits::{Budget, FILE_BYTES};
 
 /// Gives the content of a file.
 pub type ReadFile<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + 'a;
@@ -72,6 +71,6 @@ impl<'a> Files<'a> {
 
     /// Reads a file that must hold a `kind`: a tileset or a template.
     pub fn document(&mut self, path: &Path, kind: &str) -> Result<Element> {
-        element::parse(&self.bytes(path)?, kind)
+        document::parse(&self.bytes(path)?, kind)
     }
 }

@@ -9,12 +9,10 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
-use super::{
-    cells::from_base64,
-    element::Element,
-    files::{Files, resolve},
-    limits::{Budget, IMAGE_SIDE, PIXELS},
-};
+use super::cells::from_base64;
+use super::element::Element;
+use super::files::{Files, resolve};
+use super::limits::{Budget, IMAGE_SIDE, PIXELS};
 
 /// A rectangle of an image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

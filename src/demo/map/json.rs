@@ -7,10 +7,8 @@ use std::{cell::Cell, fmt, mem};
 use anyhow::{Context, Result};
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::{
-    element::Element,
-    limits::{CELLS, NESTING, NODES},
-};
+use super::element::Element;
+use super::limits::{CELLS, NESTING, NODES};
 
 /// Tiled has no longer key. One that was kept would be copied for each item of its array.
 const LONGEST_KEY: usize = 32;

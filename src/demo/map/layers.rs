@@ -4,17 +4,17 @@ use std::{path::Path, sync::Arc};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{
-    Colour, Map, Placement, Plane, Point, Rect, cells,
-    element::Element,
-    files::Files,
-    grid::Grid,
-    limits::{Budget, CELLS, COORDINATE, IMAGE_SIDE, PLANES},
-    objects::Templates,
-    scatter::Scatter,
-    tile::Cell,
-    tilesets::{Numbering, Tilesets},
-};
+use super::cell_grid::CellGrid;
+use super::cells;
+use super::element::Element;
+use super::files::Files;
+use super::geometry::{Point, Rect};
+use super::layer::{Content, Layer, Style, TileObject};
+use super::limits::{Budget, CELLS, COORDINATE, IMAGE_SIDE, PLANES};
+use super::model::{Map, Plane};
+use super::objects::Templates;
+use super::tile::Cell;
+use super::tilesets::{Numbering, Tilesets};
 
 const RENDER_ORDERS: [(&str, [bool; 2]); 4] = [
     ("right-down", [false, false]),
@@ -25,46 +25,7 @@ const RENDER_ORDERS: [(&str, [bool; 2]); 4] = [
 /// Slots in the memo of recent tile ids. A prime, so that the flips of one tile get different slots.
 const MEMO_SLOTS: usize = 4093;
 
-pub struct Layer {
-    pub style: Style,
-    pub content: Content,
-}
-
-pub enum Content {
-    /// `reach` covers every tile of the layer, from the top left corner of its cell.
-    Tiles {
-        grid: Grid,
-        reach: Rect,
-    },
-    Objects {
-        objects: Vec<TileObject>,
-        scatter: Scatter,
-    },
-    Image {
-        sprite: usize,
-        repeat: [bool; 2],
-    },
-}
-
-pub struct TileObject {
-    pub tile: usize,
-    pub placement: Placement,
-    pub opacity: f32,
-}
-
-/// What a layer has after its groups have had their say.
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub offset: Point,
-    /// The opacity is part of it.
-    pub tint: Colour,
-    parallax: Point,
-    visible: bool,
-}
-
 impl Style {
-    pub const PLAIN: Self = Self { offset: [0.0; 2], tint: [1.0; 4], parallax: [1.0; 2], visible: true };
-
     fn of(layer: &Element, group: Self) -> Result<Self> {
         // Before Tiled 0.15, an image layer had a position and no offset.
         let legacy = layer.name == "imagelayer" && layer.get("offsetx").or(layer.get("offsety")).is_none();
@@ -202,14 +163,14 @@ impl Reader<'_, '_> {
             parts.push((layer, data));
         }
 
-        let (mut grid, mut reach) = (Grid::default(), None);
+        let (mut grid, mut reach) = (CellGrid::default(), None);
         let mut memo = vec![(0, Cell::EMPTY); MEMO_SLOTS];
         let mut cells = Vec::new();
         for (frame, holder) in parts {
             let [left, top] = frame.point(["x", "y"], 0.0)?.map(|start| start as i64);
             let side = |key, default| frame.integer(key, 1..=u32::MAX).map(|side| side.unwrap_or(default));
             let [width, height] = [side("width", self.size[0])?, side("height", self.size[1])?];
-            self.cells.spend(Grid::cells_needed([left, top], [width, height]), "cells")?;
+            self.cells.spend(CellGrid::cells_needed([left, top], [width, height]), "cells")?;
             cells::for_each_row(data, holder, [width as usize, height as usize], |index, row| {
                 let y = top + index as i64;
                 cells.clear();
@@ -256,8 +217,8 @@ impl Reader<'_, '_> {
             drawn.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
         let objects: Vec<_> = drawn.into_iter().map(|(_, object)| object).collect();
-        let scatter = objects.iter().map(|object| object.placement.bounds()).collect();
-        Ok((!objects.is_empty()).then_some(Content::Objects { objects, scatter }))
+        let index = objects.iter().map(|object| object.placement.bounds()).collect();
+        Ok((!objects.is_empty()).then_some(Content::Objects { objects, index }))
     }
 
     fn image(&mut self, layer: &Element) -> Result<Option<Content>> {

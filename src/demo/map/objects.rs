@@ -7,14 +7,12 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    Placement, Point,
-    element::Element,
-    files::{Files, resolve},
-    limits::NESTING,
-    tile::{Cell, Tile},
-    tilesets::{Numbering, Tilesets},
-};
+use super::element::Element;
+use super::files::{Files, resolve};
+use super::geometry::{Placement, Point};
+use super::limits::NESTING;
+use super::tile::{Cell, Tile};
+use super::tilesets::{Numbering, Tilesets};
 
 /// An object with one of these words in its name or class marks where the camera starts. Earlier words win.
 const START_WORDS: [&str; 4] = ["start", "spawn", "player", "hero"];

@@ -2,11 +2,11 @@
 
 use std::{ops::Range, time::Duration};
 
-use super::{
-    Colour, Map, Placement, Point, Rect,
-    grid::Grid,
-    layers::{Content, Layer},
-};
+use super::cell_grid::CellGrid;
+use super::colour::Colour;
+use super::geometry::{Placement, Point, Rect};
+use super::layer::{Content, Layer};
+use super::model::Map;
 
 /// Cells, objects and copies looked at for one painting. Only a pathological map, such as huge tiles on a tiny grid,
 /// gets this far, and is then drawn in part instead of freezing the window.
@@ -99,8 +99,8 @@ impl Painter<'_> {
         match &layer.content {
             Content::Tiles { grid, reach } => self.cells(grid, reach, &patch),
             Content::Image { sprite, repeat } => self.image(*sprite, *repeat, &patch),
-            Content::Objects { objects, scatter } => {
-                scatter.overlapping(&patch.visible).into_iter().map(|index| &objects[index]).try_for_each(|object| {
+            Content::Objects { objects, index } => {
+                index.overlapping(&patch.visible).into_iter().map(|index| &objects[index]).try_for_each(|object| {
                     self.tile(object.tile, object.placement, object.opacity, &patch);
                     self.step()
                 })
@@ -108,7 +108,7 @@ impl Painter<'_> {
         }
     }
 
-    fn cells(&mut self, grid: &Grid, reach: &Rect, patch: &Patch) -> Option<()> {
+    fn cells(&mut self, grid: &CellGrid, reach: &Rect, patch: &Patch) -> Option<()> {
         let Map { cell_size, reversed, .. } = *self.map;
         let in_order = |axis: usize| {
             let Range { start, end } = patch.visible.steps_overlapped(reach, cell_size[axis], axis);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Placement, Point};
+use super::geometry::{Placement, Point};
 
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;

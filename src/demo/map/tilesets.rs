@@ -7,14 +7,12 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{
-    Point, Sprite,
-    element::Element,
-    files::{Files, resolve},
-    images::Images,
-    limits::{Budget, IMAGE_SIDE, TILES},
-    tile::{Cell, Frame, ID_BITS, Layout, Tile},
-};
+use super::element::Element;
+use super::files::{Files, resolve};
+use super::geometry::Point;
+use super::images::{Images, Sprite};
+use super::limits::{Budget, IMAGE_SIDE, TILES};
+use super::tile::{Cell, Frame, ID_BITS, Layout, Tile};
 
 const BOTTOM_LEFT: Point = [0.0, 1.0];
 const ANCHORS: [(&str, Point); 10] = [

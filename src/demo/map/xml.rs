@@ -3,11 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::{
-    cells::parse_gid,
-    element::Element,
-    limits::{NESTING, NODES},
-};
+use super::cells::parse_gid;
+use super::element::Element;
+use super::limits::{NESTING, NODES};
 
 pub fn parse(text: &str) -> Result<Element> {
     check_nesting(text)?;

@@ -4,12 +4,10 @@ use std::{ops::Range, sync::Once, time::Duration};
 
 use wgpu::util::DeviceExt;
 
-use super::{
-    Lens,
-    atlas::{Atlas, Piece},
-    gpu,
-    pipelines::{Pipelines, SpriteVertex},
-};
+use super::atlas::{Atlas, Piece};
+use super::gpu;
+use super::lens::Lens;
+use super::pipelines::{Pipelines, SpriteVertex};
 use crate::demo::map::{Colour, Map, Placement, Point, Quad, Rect};
 
 /// The most texels that a pane shows each way. With its margins a canvas is then at most 1024, where `f32` still

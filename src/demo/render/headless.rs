@@ -5,7 +5,9 @@ use std::sync::mpsc;
 use anyhow::{Context, Result, ensure};
 use image::RgbaImage;
 
-use super::{Renderer, View, gpu, request_device};
+use super::gpu;
+use super::gpu::request_device;
+use super::renderer::{Renderer, View};
 use crate::demo::map::Map;
 
 /// Rows that are read back at a time, so that the buffer stays small for any picture.

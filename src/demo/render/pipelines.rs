@@ -2,7 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Lens, gpu, textures::Textures};
+use super::gpu;
+use super::lens::Lens;
+use super::textures::Textures;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]

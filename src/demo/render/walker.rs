@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use image::{ImageFormat, RgbaImage};
 
-use super::Lens;
+use super::lens::Lens;
 use crate::demo::map::{Point, Rect};
 
 /// One pose in assets/walker.png, which has a row for each facing and a column for each stride.

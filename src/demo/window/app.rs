@@ -11,20 +11,24 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::WindowId;
 
+use super::flags::WindowArgs;
 use super::live::Live;
 use super::monitors;
 use super::screen::Screen;
-use crate::demo::cli::WindowArgs;
-use crate::demo::interrupt;
+use crate::demo::judge::summary::Summary;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
-use crate::demo::summary::Summary;
+use crate::demo::session::interrupt;
 use crate::stamps;
 
 /// A hidden window gets no redraws, and must still notice Ctrl-C and the end of `--seconds`.
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 
+/// Takes the outcome of a run whose event loop never returns.
+pub type OnExit = Box<dyn FnOnce(Result<Option<Summary>>)>;
+
 pub struct App {
+    pub on_exit: Option<OnExit>,
     args: WindowArgs,
     /// Made before the window opens, so that a bad path is refused first.
     prepared: Option<(Map, Session)>,
@@ -40,6 +44,7 @@ impl App {
         let inputs: Vec<_> = map.sources().collect();
         let session = Session::new(&args.run.output, args.run.record.as_deref(), &inputs)?;
         Ok(Self {
+            on_exit: None,
             args: args.clone(),
             prepared: Some((map, session)),
             connected: Rc::default(),
@@ -117,11 +122,10 @@ impl ApplicationHandler for App {
 
     /// The event loop does not return in a browser, or after Quit in the macOS menu.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        #[cfg(target_family = "wasm")]
-        crate::demo::web::show_outcome(self.finish(), self.args.run.output.json);
-        #[cfg(not(target_family = "wasm"))]
-        {
-            self.failure = self.finish().err();
+        let outcome = self.finish();
+        match self.on_exit.take() {
+            Some(on_exit) => on_exit(outcome),
+            None => self.failure = outcome.err(),
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Everything that the user can change while the window is open, and the commands that change it.
 
-use crate::demo::blind::BlindTest;
-use crate::demo::cli::WindowArgs;
-use crate::demo::mode::Mode;
-use crate::demo::scene::Heading;
-use crate::demo::settings::{Scenario, Settings};
+use super::blind::BlindTest;
+use super::flags::WindowArgs;
+use super::scene::Heading;
+use crate::demo::loops::mode::Mode;
+use crate::demo::loops::settings::{Scenario, Settings};
 
 /// Window pixels a second at scale factor 1: fast enough to show judder, slow enough for the eye to follow.
 const DEFAULT_SPEED: f64 = 240.0;

@@ -4,9 +4,9 @@ use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 use super::controls::Command;
-use crate::demo::mode::Mode;
-use crate::demo::scene::Heading;
-use crate::demo::settings::Scenario;
+use super::scene::Heading;
+use crate::demo::loops::mode::Mode;
+use crate::demo::loops::settings::Scenario;
 
 const DIGITS: [KeyCode; Mode::ALL.len()] = {
     use KeyCode::*;

@@ -7,16 +7,17 @@ use winit::event::WindowEvent;
 use winit::window::Fullscreen;
 
 use super::controls::{Command, Controls};
+use super::flags::WindowArgs;
 use super::keys::Keys;
 use super::schedule::Schedule;
 use super::screen::Screen;
 use super::stage::Stage;
 use crate::Timestamp;
-use crate::demo::cli::WindowArgs;
-use crate::demo::event::Event;
+use crate::demo::judge::summary::Summary;
+use crate::demo::loops::event::Event;
+use crate::demo::loops::origin::Origin;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
-use crate::demo::summary::Summary;
 use crate::stamps::{self, Source, Stamps};
 
 /// Frames drawn before the clocks start, because a driver compiles its shaders during the first ones.
@@ -137,15 +138,15 @@ impl Live {
 
     /// Jitter, the clock, the ticks and the load. Returns the frame's id.
     fn simulate(&mut self) -> Option<u64> {
-        let faults = self.controls.settings.faults;
-        work_for(faults.pick_jitter(&mut self.random));
+        let disturbances = self.controls.settings.disturbances;
+        work_for(disturbances.pick_jitter(&mut self.random));
         self.collect_stamps();
         let now = stamps::now();
         self.schedule.started(now);
-        self.tell(&Event::Frame(faults.coarsen(now)));
+        self.tell(&Event::Frame(disturbances.coarsen(now)));
         let frame = self.session.comparison().last_frame()?;
         self.stage.run(&self.screen, frame, &self.controls);
-        work_for(faults.pick_load(&mut self.random));
+        work_for(disturbances.pick_load(&mut self.random));
         Some(frame.id)
     }
 
@@ -172,7 +173,7 @@ impl Live {
         let arrived: Vec<_> = stamps.poll().collect();
         let source = stamps.source();
         if let Some(name) = source.filter(|_| std::mem::replace(&mut self.told.0, source) != source) {
-            self.tell(&Event::Source(name.to_string()));
+            self.tell(&Event::Source(Origin::Platform(name)));
         }
         for stamp in arrived {
             self.schedule.observe(stamp);

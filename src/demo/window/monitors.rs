@@ -9,7 +9,8 @@ use winit::monitor::MonitorHandle;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use crate::demo::cli::WindowArgs;
+use super::flags::WindowArgs;
+use super::no_screen::event_loop;
 use crate::demo::session::print;
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 720.0);
@@ -24,7 +25,7 @@ pub fn print_list() -> Result<()> {
         fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
     }
     let mut lister = Lister(String::new());
-    super::event_loop()?.run_app(&mut lister)?;
+    event_loop()?.run_app(&mut lister)?;
     print(&(lister.0 + "\n"))
 }
 

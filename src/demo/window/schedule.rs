@@ -5,11 +5,11 @@ use std::time::Duration;
 use winit::monitor::MonitorHandle;
 use winit::window::Window;
 
+use super::flags::WindowArgs;
 use super::monitors;
 use super::pacer::Pacer;
 use super::screen::Screen;
 use super::visibility::Visibility;
-use crate::demo::cli::WindowArgs;
 use crate::{Stamp, Timestamp, stamps};
 
 /// How often the system is asked about the window's monitor and visibility.

@@ -8,8 +8,8 @@ use wgpu::{Backends, CurrentSurfaceTexture};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::NoScreen;
-use crate::demo::cli::PresentMode;
+use super::flags::PresentMode;
+use super::no_screen::NoScreen;
 use crate::demo::render::request_device;
 
 /// Tried in turn, since starting a back end that is not used costs time and memory. Only DX12 has stamps on Windows.

@@ -8,13 +8,13 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::controls::Controls;
+use super::overlay::{History, Overlay, Readings};
+use super::scene::Scene;
 use super::screen::Screen;
-use crate::demo::comparison::Comparison;
+use crate::demo::judge::comparison::Comparison;
+use crate::demo::judge::metrics::DrawnFrame;
 use crate::demo::map::Map;
-use crate::demo::metrics::DrawnFrame;
-use crate::demo::overlay::{History, Overlay, Readings};
 use crate::demo::render::{Renderer, View, Walker};
-use crate::demo::scene::Scene;
 use crate::{Timestamp, stamps};
 
 const NOTICE_LASTS: Duration = Duration::from_secs(10);

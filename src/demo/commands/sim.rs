@@ -1,0 +1,59 @@
+//! `framestamp sim`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::Rate;
+use crate::demo::loops::settings::{Disturbances, Scenario, Settings};
+use crate::demo::loops::values;
+use crate::demo::session::Session;
+use crate::demo::session::flags::RunArgs;
+use crate::demo::sources::sim::Simulation;
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Display")]
+pub struct SimArgs {
+    /// The refresh rate
+    #[arg(long, value_name = "R", default_value = "60", value_parser = values::refresh_rate)]
+    hz: Rate,
+    /// The same seed gives the same bytes
+    #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| values::whole(text, 0..=u64::MAX))]
+    seed: u64,
+    /// Extra refreshes from present to screen
+    #[arg(long, value_name = "N", default_value = "0", value_parser = |text: &str| values::whole(text, 0..=15))]
+    queue: u64,
+    /// Stamps are off by up to this, either way
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = values::work)]
+    stamp_noise: Duration,
+    /// Variable refresh between two rates, instead of --hz
+    #[arg(long, value_name = "MIN:MAX", value_parser = values::vrr, conflicts_with = "switch")]
+    vrr: Option<(Rate, Rate)>,
+    /// Change the refresh rate after S seconds
+    #[arg(long, value_name = "S:HZ", value_parser = values::switch)]
+    switch: Option<(Duration, Rate)>,
+    /// Make one frame hang after S seconds
+    #[arg(long, value_name = "S:MS", value_parser = values::stall)]
+    stall: Option<(Duration, Duration)>,
+    #[command(flatten)]
+    run: RunArgs,
+}
+
+/// The settings that `run` asks for on a simulated display, and the length of the run.
+pub fn plan(run: &RunArgs, defaults: Settings) -> (Settings, Duration) {
+    let disturbances = Disturbances { jitter: Duration::from_millis(1), ..Disturbances::default() };
+    let length = run.seconds.or(run.scenario.map(Scenario::simulated_length)).unwrap_or(Duration::from_secs(60));
+    (run.settings(Settings { disturbances, ..defaults }), length)
+}
+
+impl SimArgs {
+    pub fn run(&self) -> Result<()> {
+        let Self { hz, seed, queue, stamp_noise, vrr, switch, stall, ref run } = *self;
+        let (settings, length) = plan(run, Settings::default());
+        let simulation = Simulation { rate: hz, length, seed, queue: queue as usize, stamp_noise, vrr, switch, stall };
+        let mut session = Session::new(&run.output, run.record.as_deref(), &[])?;
+        simulation.run(&settings, |event| session.handle(event));
+        session.finish()
+    }
+}

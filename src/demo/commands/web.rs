@@ -1,0 +1,100 @@
+//! The program in a browser: flags come from the URL, logs go to the console, and errors and the summary to the page.
+
+use anyhow::Result;
+use clap::{CommandFactory, error::ErrorKind};
+use web_sys::{UrlSearchParams, console};
+
+use super::cli::Cli;
+use crate::demo::judge::summary::Summary;
+use crate::demo::session::{table, tick_log};
+use crate::demo::window;
+
+/// The parameter that stands in for `RUST_LOG`.
+const LOG_PARAMETER: &str = "log";
+
+pub fn main() {
+    std::panic::set_hook(Box::new(|panic| show_error(&format!("framestamp has crashed: {panic}"))));
+    let parameters = url_parameters();
+    let log_filter = parameters.iter().find(|(name, _)| name == LOG_PARAMETER);
+    start_logging(log_filter.map_or("framestamp=info", |(_, filter)| filter));
+    show("");
+    match Cli::read(["framestamp".into()].into_iter().chain(parameters.iter().filter_map(flag))) {
+        Ok(cli) => {
+            let json = cli.window.run.output.json;
+            let spawned = window::spawn(&cli.window, Box::new(move |outcome| show_outcome(outcome, json)));
+            spawned.unwrap_or_else(|error| show_error(&format!("error: {error:#}")));
+        }
+        Err(usage) => {
+            let hint =
+                "In the address, --mode naive,fixed --no-hud is written ?mode=naive,fixed&no-hud, and --help is ?help";
+            let text = format!("{usage}\n{hint}");
+            if matches!(usage.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+                show(&text)
+            } else {
+                show_error(&text)
+            }
+        }
+    }
+}
+
+/// Ends a run: there is no standard output for its summary, and no exit status.
+fn show_outcome(outcome: Result<Option<Summary>>, json: bool) {
+    let describe = |summary: Option<Summary>| match summary {
+        Some(summary) if json => Ok(serde_json::to_string_pretty(&summary)?),
+        summary => Ok(summary.as_ref().map(table::render).unwrap_or_default() + "\nReload the page to run again."),
+    };
+    match outcome.and_then(describe) {
+        Ok(text) => show(&text),
+        Err(error) => show_error(&format!("error: {error:#}")),
+    }
+}
+
+fn url_parameters() -> Vec<(String, String)> {
+    let query = web_sys::window().and_then(|window| window.location().search().ok()).unwrap_or_default();
+    let Ok(parameters) = UrlSearchParams::new_with_str(&query) else { return Vec::new() };
+    let names = parameters.keys().into_iter().filter_map(|name| name.ok()?.as_string());
+    names.zip(parameters.values().into_iter().filter_map(|value| value.ok()?.as_string())).collect()
+}
+
+/// `speed=600` is `--speed=600`. A switch is on as `no-hud`, `no-hud=1` or `no-hud=true`.
+fn flag((name, value): &(String, String)) -> Option<String> {
+    let is_switch = |arg: &clap::Arg| arg.get_long() == Some(name) && !arg.get_action().takes_values();
+    let is_switch = Cli::command().get_arguments().any(is_switch);
+    // Sites add these to the links that people share.
+    let is_tracker = name.starts_with("utm_") || name.ends_with("clid");
+    match value.as_str() {
+        _ if is_tracker || name == LOG_PARAMETER => None,
+        "0" | "false" if is_switch => None,
+        "1" | "true" if is_switch => Some(format!("--{name}")),
+        "" => Some(format!("--{name}")),
+        _ => Some(format!("--{name}={value}")),
+    }
+}
+
+fn start_logging(filter: &str) {
+    env_logger::Builder::new()
+        .parse_filters(filter)
+        .filter_module(tick_log::TARGET, log::LevelFilter::Info)
+        .format(|_, record| {
+            let write = match record.level() {
+                log::Level::Error => console::error_1,
+                log::Level::Warn => console::warn_1,
+                _ => console::log_1,
+            };
+            write(&record.args().to_string().into());
+            Ok(())
+        })
+        .init();
+}
+
+fn show_error(text: &str) {
+    console::error_1(&text.into());
+    show(text);
+}
+
+/// Covers the page with `text`, or uncovers it if that is empty.
+fn show(text: &str) {
+    if let Some(message) = web_sys::window().and_then(|window| window.document()?.get_element_by_id("message")) {
+        message.set_text_content(Some(text));
+    }
+}

@@ -1,0 +1,147 @@
+//! Feeds one stream of events to the frame clock, to a lane for each mode, and to the metrics.
+
+use std::time::Duration;
+
+use super::metrics::{DrawnFrame, JudgedFrame, Metrics};
+use super::summary::Summary;
+use crate::demo::loops::event::Event;
+use crate::demo::loops::lane::{FrameTiming, Lane, LaneFrame};
+use crate::demo::loops::mode::Mode;
+use crate::demo::loops::origin::Origin;
+use crate::demo::loops::settings::Settings;
+use crate::{Basis, Frame, FrameClock, Timestamp};
+
+/// The source that is named changes only when the clock has kept to another for this long, so that it is logged once.
+const SOURCE_SETTLES: Duration = Duration::from_millis(500);
+const SOURCE_SETTLES_IN_FRAMES: u64 = 30;
+
+pub struct Comparison {
+    settings: Settings,
+    clock: FrameClock,
+    lanes: Vec<Lane>,
+    metrics: Metrics,
+    last_frame: Option<DrawnFrame>,
+    /// The first frame of new lanes only starts their clocks.
+    started: bool,
+    paused: bool,
+    yours: (u32, f64),
+    source: Origin,
+    /// Whether the clock goes by the source's stamps, and the frame in which it last agreed with that.
+    on_stamps: Option<(bool, Frame)>,
+}
+
+impl Default for Comparison {
+    fn default() -> Self {
+        let settings = Settings::default();
+        Self {
+            clock: FrameClock::new(),
+            lanes: lanes_for(&settings),
+            metrics: Metrics::new(&settings),
+            settings,
+            last_frame: None,
+            started: false,
+            paused: false,
+            yours: (0, 0.0),
+            source: Origin::Estimated,
+            on_stamps: None,
+        }
+    }
+}
+
+fn lanes_for(settings: &Settings) -> Vec<Lane> {
+    settings.modes.iter().map(|&mode| Lane::new(mode, settings.tick_rate, settings.phase)).collect()
+}
+
+impl Comparison {
+    pub fn handle(&mut self, event: &Event) {
+        match event {
+            Event::Source(source) => self.source.clone_from(source),
+            Event::Settings(settings) => self.apply(settings),
+            &Event::Paused(paused) => self.paused = paused,
+            &Event::Frame(now) => self.run_frame(now),
+            &Event::Presented(at) => self.metrics.presented(at),
+            &Event::Stamp(stamp) => {
+                if self.settings.use_stamps {
+                    self.clock.observe(stamp);
+                }
+                if self.source != Origin::Simulated {
+                    self.metrics.observe(stamp);
+                }
+            }
+            &Event::Truth(stamp) => self.metrics.observe(stamp),
+            &Event::Yours { ticks, animation_ms } => self.yours = (ticks, animation_ms),
+        }
+    }
+
+    /// Gives up waiting for the frames whose fate is not known yet.
+    pub fn flush(&mut self) {
+        self.metrics.flush();
+    }
+
+    /// The next frame whose fate has become known. Frames count in the summary once they have been taken.
+    pub fn next_judged(&mut self) -> Option<JudgedFrame> {
+        self.metrics.next_judged()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn last_frame(&self) -> Option<&DrawnFrame> {
+        self.last_frame.as_ref()
+    }
+
+    pub fn summary(&self) -> Summary {
+        self.metrics.summary(&self.source_in_use().to_string(), &self.settings)
+    }
+
+    fn source_in_use(&self) -> &Origin {
+        let on_stamps = self.on_stamps.is_some_and(|(on_stamps, _)| on_stamps);
+        if on_stamps || !self.source.is_live() { &self.source } else { &Origin::Estimated }
+    }
+
+    fn apply(&mut self, settings: &Settings) {
+        let old = &self.settings;
+        if (&old.modes, old.tick_rate, old.phase) != (&settings.modes, settings.tick_rate, settings.phase) {
+            (self.lanes, self.started) = (lanes_for(settings), false);
+        }
+        self.metrics.restart(settings);
+        self.settings = settings.clone();
+    }
+
+    fn run_frame(&mut self, now: Timestamp) {
+        let before = self.last_frame.as_ref().map_or(now, |frame| frame.reading);
+        let frame = self.clock.begin_frame(now);
+        self.follow_source(frame);
+        let refresh_period = self.clock.refresh_period();
+        let timing = FrameTiming { wall_delta: now.since(before), predicted_delta: frame.delta, refresh_period };
+        let ran = std::mem::replace(&mut self.started, true) && !self.paused;
+
+        let mut lanes = [LaneFrame::default(); Mode::MAX_LANES];
+        for ((drawn, lane), &mode) in lanes.iter_mut().zip(&mut self.lanes).zip(&self.settings.modes) {
+            *drawn = lane.run(ran.then_some(&timing));
+            if mode == Mode::Yours {
+                (drawn.ticks, drawn.animation_ms) = (self.yours.0 * u32::from(ran), self.yours.1);
+            }
+        }
+        let drawn = DrawnFrame { id: frame.id, reading: now.max(before), wall_delta: timing.wall_delta, ran, lanes };
+        self.metrics.drawn(&drawn, refresh_period);
+        self.last_frame = Some(drawn);
+    }
+
+    fn follow_source(&mut self, frame: Frame) {
+        let on_stamps = matches!(frame.basis, Basis::Shown | Basis::Refresh);
+        let Some((named, agreed)) = self.on_stamps else {
+            // The first stamps are named at once, so that a short run is not put down as estimated.
+            self.on_stamps = on_stamps.then_some((true, frame));
+            return;
+        };
+        let settled = frame.time.since(agreed.time) > SOURCE_SETTLES && frame.id - agreed.id > SOURCE_SETTLES_IN_FRAMES;
+        if named == on_stamps || settled {
+            self.on_stamps = Some((on_stamps, frame));
+            if named != on_stamps && self.source.is_live() {
+                log::info!("the frame clock's source is now: {}", self.source_in_use());
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! One lane's running sums.
+
+use super::frames::is_judder;
+use crate::demo::judge::summary::ModeSummary;
+use crate::demo::loops::lane::LaneFrame;
+
+/// Frames with more ticks than this share the last bucket, so that a hostile log cannot grow the table.
+const MAX_TICKS_COUNTED: usize = 10_000;
+
+#[derive(Clone, Default)]
+pub struct LaneTotals {
+    ticks: u64,
+    frames_by_ticks: Vec<u64>,
+    dropped_ms: f64,
+    /// Animation time over all frames, and over those that were displayed.
+    drawn_ms: f64,
+    displayed_ms: f64,
+    judged: u64,
+    judders: u64,
+    error_sum: f64,
+    error_squares: f64,
+    error_max: f64,
+    latency_sum: f64,
+}
+
+impl LaneTotals {
+    pub fn ran(&mut self, frame: &LaneFrame, moved_ms: f64) {
+        let bucket = (frame.ticks as usize).min(MAX_TICKS_COUNTED);
+        if self.frames_by_ticks.len() <= bucket {
+            self.frames_by_ticks.resize(bucket + 1, 0);
+        }
+        self.frames_by_ticks[bucket] += 1;
+        self.ticks += u64::from(frame.ticks);
+        self.dropped_ms += frame.dropped_ms;
+        self.drawn_ms += moved_ms;
+    }
+
+    pub fn displayed(&mut self, moved_ms: f64) {
+        self.displayed_ms += moved_ms;
+    }
+
+    pub fn judge(&mut self, error_ms: f64, interval_ms: f64, latency_ms: f64) {
+        self.judged += 1;
+        self.judders += u64::from(is_judder(error_ms, interval_ms));
+        self.error_sum += error_ms.abs();
+        self.error_squares += error_ms * error_ms;
+        self.error_max = self.error_max.max(error_ms.abs());
+        self.latency_sum += latency_ms;
+    }
+
+    /// `elapsed_ms` is display time if that is `known`, and else the wall clock's.
+    pub fn summary(&self, known: bool, elapsed_ms: f64, expected_ticks: u64) -> ModeSummary {
+        let animation_ms = if known { self.displayed_ms } else { self.drawn_ms };
+        let judged = (known && self.judged > 0).then_some(self.judged as f64);
+        let frames_by_ticks = (0..).zip(self.frames_by_ticks.iter().copied());
+        ModeSummary {
+            speed_percent: (elapsed_ms > 0.0).then(|| 100.0 * animation_ms / elapsed_ms),
+            drift_ms: animation_ms - elapsed_ms,
+            dropped_ms: self.dropped_ms,
+            ticks: self.ticks,
+            expected_ticks,
+            ticks_per_frame: frames_by_ticks.filter(|&(_, frames)| frames > 0).collect(),
+            judders: judged.map(|_| self.judders),
+            judged_frames: judged.map_or(0, |_| self.judged),
+            error_mean_ms: judged.map(|count| self.error_sum / count),
+            error_rms_ms: judged.map(|count| (self.error_squares / count).sqrt()),
+            error_max_ms: judged.map(|_| self.error_max),
+            latency_ms: judged.map(|count| self.latency_sum / count),
+        }
+    }
+}

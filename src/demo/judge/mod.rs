@@ -1,0 +1,9 @@
+//! Runs the loops side by side, and says how well each did.
+
+pub mod blind_score;
+pub mod comparison;
+pub mod finding;
+pub mod metrics;
+pub mod spread;
+pub mod summary;
+pub mod verdict;

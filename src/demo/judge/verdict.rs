@@ -1,0 +1,124 @@
+//! What a summary means, in plain words.
+
+use super::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
+use crate::demo::loops::mode::Mode;
+
+/// A game further than this from 100% runs at the wrong speed.
+const SPEED_TOLERANCE_PERCENT: f64 = 1.0;
+/// A lane with more judders than this, beyond what missed refreshes force on any loop, does badly.
+const JUDDER_TOLERANCE: f64 = 0.02;
+/// Above this share of missed refreshes, the machine hides the differences between loops.
+pub const MAX_MISSED_SHARE: f64 = 0.05;
+/// Errors below this many milliseconds cannot be told apart.
+const NEGLIGIBLE_MS: f64 = 0.005;
+
+/// How far from 100% a lane runs, if more than stalls and a part of a tick explain.
+pub fn speed_fault(display: &DisplaySummary, lane: &ModeSummary) -> Option<f64> {
+    let off_percent = lane.speed_percent? - 100.0;
+    let unexplained_ms = (lane.drift_ms + lane.dropped_ms).abs() - 1e3 / display.tick_hz - 1e3 / display.hz?;
+    (unexplained_ms > display.seconds * 10.0 * SPEED_TOLERANCE_PERCENT).then_some(off_percent)
+}
+
+/// Why a lane does badly, in a few words, or `None` if it does well.
+pub fn complaint(display: &DisplaySummary, mode: Mode, lane: &ModeSummary) -> Option<&'static str> {
+    if let Some(off_percent) = speed_fault(display, lane) {
+        return Some(match mode {
+            Mode::Naive => "slow, whatever its error: ticks lose their overshoot",
+            Mode::Compensated => "slow: % discards whole intervals at this frame rate",
+            Mode::Locked => "wrong speed: it follows the frame rate",
+            _ if off_percent < 0.0 => "slow: it loses time",
+            _ => "fast: it gains time",
+        });
+    }
+    let forced = 2 * display.missed;
+    if (lane.judders?.saturating_sub(forced) as f64) <= JUDDER_TOLERANCE * lane.judged_frames as f64 {
+        return None;
+    }
+    let ticks_per_refresh = display.tick_hz / display.hz?;
+    let ticks_fit = ticks_per_refresh > 0.9 && (ticks_per_refresh - ticks_per_refresh.round()).abs() < 0.01;
+    Some(match mode {
+        _ if !display.steady => "judders: frame times vary, and no loop can foresee them",
+        Mode::Fixed => "judders: frames reach the screen unevenly",
+        Mode::Yours => "judders",
+        _ if mode.interpolates() => "judders: the wall clock is read at uneven moments",
+        _ if !ticks_fit => "judders: ticks do not fit the refreshes; it needs blending",
+        _ => "judders: its remainder is near a tick boundary (see phase)",
+    })
+}
+
+/// Speed first, then what interpolation gained, then what stamps gained.
+pub fn sentences(summary: &Summary) -> Vec<String> {
+    let display = &summary.display;
+    if display.seconds == 0.0 {
+        return vec!["There were too few frames to judge.".into()];
+    }
+    let mut sentences = own_faults(summary);
+    sentences.extend(summary.blind.as_ref().map(ToString::to_string));
+    sentences.push(speeds(summary));
+    if display.evidence == Evidence::None {
+        sentences.push("No display times are known, so smoothness cannot be judged and no winner is named.".into());
+        sentences.extend(summary.deltas.map(|spread| spread.to_string()));
+        return sentences;
+    }
+    let stepped = [Mode::Accumulator, Mode::FrameStamp].into_iter().find(|&mode| summary.mode(mode).is_some());
+    sentences.extend(stepped.and_then(|stepped| gain(summary, "Drawing between ticks", stepped, Mode::Interpolated)));
+    let by_display = "Going by the display's time";
+    let stamps = gain(summary, by_display, Mode::Interpolated, Mode::Fixed);
+    sentences.extend(stamps.or_else(|| gain(summary, by_display, Mode::Accumulator, Mode::FrameStamp)));
+    sentences.extend(smoothest(summary));
+    if !display.steady {
+        sentences.push(
+            "The display kept no steady rate (variable refresh, or vsync off), so there is little to predict.".into(),
+        );
+    } else if display.stalls == 0 && display.missed as f64 > MAX_MISSED_SHARE * (display.frames + display.missed) as f64
+    {
+        sentences.push(format!(
+            "{} refreshes showed no new frame. No loop can fix that: only faster frames can.",
+            display.missed
+        ));
+    }
+    sentences
+}
+
+fn own_faults(summary: &Summary) -> Vec<String> {
+    match summary.faults.as_deref() {
+        None => Vec::new(),
+        Some([]) => vec!["No fault was found in your loop.".into()],
+        Some(faults) => faults.iter().map(ToString::to_string).collect(),
+    }
+}
+
+fn speeds(summary: &Summary) -> String {
+    let describe = |(mode, lane): &(Mode, ModeSummary)| {
+        let off = speed_fault(&summary.display, lane)?;
+        Some(format!("{mode} runs {:.1}% {}", off.abs(), if off < 0.0 { "slow" } else { "fast" }))
+    };
+    let ours = || summary.modes.iter().filter(|(mode, _)| *mode != Mode::Yours);
+    let wrong: Vec<_> = ours().filter_map(describe).collect();
+    let stalls_apart = if summary.display.stalls > 0 { ", stalls apart" } else { "" };
+    match (wrong.len(), summary.modes.len()) {
+        (0, _) if summary.faults.is_some() => format!("Every other mode runs at the right speed{stalls_apart}."),
+        (0, 1) => format!("The game runs at the right speed{stalls_apart}."),
+        (0, _) => format!("Every mode runs at the right speed{stalls_apart}."),
+        _ => format!("Speed comes first: {}.", wrong.join(", ")),
+    }
+}
+
+fn gain(summary: &Summary, change: &str, from: Mode, to: Mode) -> Option<String> {
+    let (before, after) = (summary.mode(from)?.error_rms_ms?, summary.mode(to)?.error_rms_ms?);
+    let verb = match after - before {
+        difference if difference.abs() < NEGLIGIBLE_MS.max(0.05 * before) => "gains nothing here: the error goes",
+        difference if difference < 0.0 => "cuts the error",
+        _ => "raises the error",
+    };
+    Some(format!("{change} {verb} from {before:.3} ms ({from}) to {after:.3} ms ({to})."))
+}
+
+fn smoothest(summary: &Summary) -> Option<String> {
+    let on_time = summary.modes.iter().filter(|(_, lane)| speed_fault(&summary.display, lane).is_none());
+    let errors: Vec<_> = on_time.filter_map(|(mode, lane)| Some((mode.name(), lane.error_rms_ms?))).collect();
+    let least = errors.iter().map(|&(_, error)| error).min_by(f64::total_cmp).filter(|_| summary.modes.len() > 1)?;
+    let best: Vec<_> =
+        errors.iter().filter(|(_, error)| error - least < NEGLIGIBLE_MS).map(|&(name, _)| name).collect();
+    Some(format!("Smoothest at the right speed: {}.", best.join(", ")))
+}

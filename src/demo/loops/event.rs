@@ -1,0 +1,26 @@
+//! The one stream that the window, the simulator and replay all produce, and that a recording writes down.
+
+use super::origin::Origin;
+use super::settings::Settings;
+use crate::{Stamp, Timestamp};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Source(Origin),
+    /// Starts the counters again.
+    Settings(Settings),
+    /// While paused, frames reach the clock and not the lanes.
+    Paused(bool),
+    /// A frame's wall-clock reading. Frames are numbered from 0.
+    Frame(Timestamp),
+    /// When the last frame was handed over. Only `refresh` evidence needs it.
+    Presented(Timestamp),
+    Stamp(Stamp),
+    /// What a simulated display really did. The metrics take this instead of its stamps; the clock never sees it.
+    Truth(Stamp),
+    /// What the lane `yours` does in the next frame.
+    Yours {
+        ticks: u32,
+        animation_ms: f64,
+    },
+}

@@ -1,0 +1,10 @@
+//! The game loops that are compared, their settings, and the events that drive them.
+
+pub mod event;
+pub mod filters;
+pub mod lane;
+pub mod mode;
+pub mod origin;
+pub mod recording;
+pub mod settings;
+pub mod values;

@@ -1,0 +1,140 @@
+//! The recording format: the event stream as CSV. See docs/recordings.md.
+//!
+//! Every later version must open what this one wrote, so change it only with a new `VERSION` and a sample in the tests.
+
+use std::fmt;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::event::Event;
+use super::settings::Settings;
+use super::values;
+use crate::demo::milliseconds;
+use crate::{Stamp, Timestamp};
+
+pub const HEADER: &str = "event,frame,time_ns,detail";
+/// The event of the first row, whose detail is the version.
+pub const SIGNATURE: &str = "framestamp-recording";
+pub const VERSION: u32 = 1;
+
+/// Displays an event as a row under `HEADER`.
+pub struct Row<'a>(pub &'a Event);
+
+impl fmt::Display for Row<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Event::Source(source) => write!(f, "source,,,{source}"),
+            Event::Settings(settings) => write_settings(f, settings),
+            Event::Paused(paused) => write!(f, "{},,,", if *paused { "pause" } else { "resume" }),
+            Event::Frame(now) => write!(f, "frame,,{},", now.as_nanos()),
+            Event::Presented(at) => write!(f, "presented,,{},", at.as_nanos()),
+            Event::Stamp(stamp) => write_stamp(f, "", stamp),
+            Event::Truth(stamp) => write_stamp(f, "true-", stamp),
+            // Replay cannot record, and nothing else has this lane.
+            Event::Yours { .. } => Ok(()),
+        }
+    }
+}
+
+fn write_stamp(f: &mut fmt::Formatter<'_>, prefix: &str, stamp: &Stamp) -> fmt::Result {
+    match stamp {
+        Stamp::Shown { frame, at } => write!(f, "{prefix}shown,{frame},{},", at.as_nanos()),
+        Stamp::Discarded { frame } => write!(f, "{prefix}discarded,{frame},,"),
+        Stamp::Refresh { at } => write!(f, "{prefix}refresh,,{},", at.as_nanos()),
+    }
+}
+
+fn write_settings(f: &mut fmt::Formatter<'_>, settings: &Settings) -> fmt::Result {
+    let Settings { modes, tick_rate, phase, use_stamps, disturbances } = settings;
+    let modes: Vec<_> = modes.iter().map(|mode| mode.name()).collect();
+    let stamps = if *use_stamps { "auto" } else { "estimate" };
+    let [jitter, least, most, resolution] =
+        [disturbances.jitter, disturbances.load.0, disturbances.load.1, disturbances.clock_resolution]
+            .map(milliseconds);
+    write!(f, "settings,,,mode={} tick-hz={tick_rate} stamps={stamps}", modes.join("+"))?;
+    write!(f, " jitter={jitter} load={least}:{most} clock-res={resolution}")?;
+    phase.map_or(Ok(()), |phase| write!(f, " phase={phase}"))
+}
+
+/// Reads the cells of a row under `HEADER`. The signature row gives `None`, if its version can be read.
+pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event>> {
+    let frame = || frame.parse::<u64>().map_err(|_| anyhow!("{frame:?} is not a frame number"));
+    let at =
+        || time.parse().map(Timestamp::from_nanos).map_err(|_| anyhow!("{time:?} is not a time in whole nanoseconds"));
+    let stamp = |kind: &str| match kind {
+        "shown" => Ok(Stamp::Shown { frame: frame()?, at: at()? }),
+        "discarded" => Ok(Stamp::Discarded { frame: frame()? }),
+        "refresh" => Ok(Stamp::Refresh { at: at()? }),
+        _ => bail!("there is no event {event:?}"),
+    };
+    Ok(Some(match &*event.to_ascii_lowercase() {
+        SIGNATURE => {
+            let known = detail.parse().is_ok_and(|version| (1..=VERSION).contains(&version));
+            ensure!(known, "the recording has format version {detail:?}, and this framestamp reads up to {VERSION}");
+            return Ok(None);
+        }
+        "source" => Event::Source(detail.parse()?),
+        "settings" => Event::Settings(parse_settings(&detail.to_ascii_lowercase())?),
+        "pause" => Event::Paused(true),
+        "resume" => Event::Paused(false),
+        "frame" => Event::Frame(at()?),
+        "presented" => Event::Presented(at()?),
+        kind => match kind.strip_prefix("true-") {
+            Some(kind) => Event::Truth(stamp(kind)?),
+            None => Event::Stamp(stamp(kind)?),
+        },
+    }))
+}
+
+fn parse_settings(detail: &str) -> Result<Settings> {
+    let mut settings = Settings::default();
+    for pair in detail.split_whitespace() {
+        let (key, value) = pair.split_once('=').with_context(|| format!("{pair:?} is not a setting"))?;
+        let duration = |field: &mut Duration| values::work(value).map(|span| *field = span);
+        match key {
+            "mode" => values::modes(&value.replace('+', ",")).map(|modes| settings.modes = modes.0),
+            "tick-hz" => values::tick_rate(value).map(|rate| settings.tick_rate = rate),
+            "phase" => values::phase(value).map(|phase| settings.phase = Some(phase)),
+            "stamps" => clap::ValueEnum::from_str(value, true)
+                .map(|stamps| settings.use_stamps = values::StampUse::Auto == stamps),
+            "jitter" => duration(&mut settings.disturbances.jitter),
+            "load" => values::load(value).map(|load| settings.disturbances.load = load),
+            "clock-res" => duration(&mut settings.disturbances.clock_resolution),
+            _ => Err("there is no such setting".into()),
+        }
+        .map_err(|cause| anyhow!("{pair}: {cause}"))?;
+    }
+    Ok(settings)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::demo::loops::settings::Scenario;
+
+    fn parse(row: &str) -> Result<Option<Event>> {
+        parse_row(row.split(',').collect::<Vec<_>>().try_into().unwrap())
+    }
+
+    #[test]
+    fn every_event_survives_being_written_and_read() {
+        let at = Timestamp::from_nanos(u64::MAX - 1);
+        let mut settings = Settings { phase: Some(0.1), use_stamps: false, ..Scenario::Cocos2d.settings() };
+        settings.tick_rate = "59.94".parse().unwrap();
+        settings.disturbances.load = (Duration::from_micros(1500), Duration::from_millis(7));
+        let stamps = [Stamp::Shown { frame: 7, at }, Stamp::Discarded { frame: 8 }, Stamp::Refresh { at }];
+        let others =
+            [Event::Source("x11".parse().unwrap()), Event::Settings(settings), Event::Frame(at), Event::Presented(at)];
+        let events = others.into_iter().chain([true, false].map(Event::Paused));
+        for event in events.chain(stamps.map(Event::Stamp)).chain(stamps.map(Event::Truth)) {
+            assert_eq!(parse(&Row(&event).to_string()).unwrap(), Some(event));
+        }
+    }
+
+    #[test]
+    fn a_newer_version_is_refused_by_number() {
+        assert_eq!(parse("framestamp-recording,,,1").unwrap(), None);
+        assert!(parse("framestamp-recording,,,2").unwrap_err().to_string().contains("version \"2\""));
+    }
+}

@@ -1,0 +1,12 @@
+//! One run, its flags, and everything that it writes.
+
+pub mod file;
+pub mod flags;
+pub mod frames;
+pub mod interrupt;
+mod report;
+mod run;
+pub mod table;
+pub mod tick_log;
+
+pub use run::{Session, print};

@@ -1,0 +1,76 @@
+//! The summary as text.
+
+use std::fmt::Write;
+
+use crate::demo::judge::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
+use crate::demo::judge::verdict;
+
+pub const HEADINGS: [&str; 11] = [
+    "speed %",
+    "drift ms",
+    "dropped ms",
+    "ticks",
+    "due",
+    "judders",
+    "mean ms",
+    "rms ms",
+    "max ms",
+    "latency ms",
+    "ticks:frames",
+];
+
+/// A lane's figures, under `HEADINGS`.
+pub fn cells(lane: &ModeSummary) -> [String; 11] {
+    let number = |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
+    let histogram: Vec<_> = lane.ticks_per_frame.iter().map(|(ticks, frames)| format!("{ticks}:{frames}")).collect();
+    [
+        number(lane.speed_percent, 2),
+        // Adding zero turns a rounded -0.0 into 0.0.
+        number(Some((lane.drift_ms * 10.0).round() / 10.0 + 0.0), 1),
+        number(Some(lane.dropped_ms), 0),
+        lane.ticks.to_string(),
+        lane.expected_ticks.to_string(),
+        number(lane.judders.map(|judders| judders as f64), 0),
+        number(lane.error_mean_ms, 3),
+        number(lane.error_rms_ms, 3),
+        number(lane.error_max_ms, 2),
+        number(lane.latency_ms, 1),
+        histogram.join(" "),
+    ]
+}
+
+pub fn describe_display(display: &DisplaySummary) -> String {
+    let rate = match display.hz {
+        Some(hz) if display.steady => format!("{hz:.3} Hz"),
+        Some(hz) => format!("{hz:.1} FPS, no steady rate"),
+        None => "rate unknown".into(),
+    };
+    let evidence = match display.evidence {
+        Evidence::Shown => "shown",
+        Evidence::Refresh => "refresh",
+        Evidence::None => "none",
+    };
+    let DisplaySummary { source, frames, seconds, missed, stalls, .. } = display;
+    format!(
+        "{source}, {rate}, evidence {evidence}: {frames} frames in {seconds:.1} s, {missed} missed, {stalls} stalls"
+    )
+}
+
+pub fn render(summary: &Summary) -> String {
+    let mut rows = vec![("mode", HEADINGS.map(String::from))];
+    rows.extend(summary.modes.iter().map(|(mode, lane)| (mode.name(), cells(lane))));
+    let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or(0);
+
+    let mut text = format!("Display: {}\n\n", describe_display(&summary.display));
+    for (name, [figures @ .., histogram]) in &rows {
+        let figures = figures.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column) + 2));
+        let _ = writeln!(text, "{name:<12}{}  {histogram}", figures.collect::<String>());
+    }
+    let _ = writeln!(text, "\n{}", verdict::sentences(summary).join("\n"));
+    for (mode, lane) in &summary.modes {
+        if let Some(complaint) = verdict::complaint(&summary.display, *mode, lane) {
+            let _ = writeln!(text, "  {mode:<12}  {complaint}");
+        }
+    }
+    text
+}

@@ -1,0 +1,187 @@
+//! Reads whatever `replay` is given: our recordings, other tools' captures, plain lists and games' own logs.
+//!
+//! [`Input::read`] parses a capture, picks a stream and settles its units, so that whatever makes a file unfit is
+//! known before anything is written. [`Capture::play`] then hands over the frames.
+
+mod capframex;
+mod causal;
+mod detect;
+mod fields;
+mod format;
+mod frame;
+mod game_log;
+mod list;
+mod mangohud;
+mod names;
+mod order;
+mod presentmon;
+mod progress;
+mod recorded;
+mod rows;
+mod streams;
+mod table;
+mod text;
+mod tokens;
+mod units;
+
+use std::io::Read;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::Timestamp;
+pub use causal::CausalOrder;
+use detect::Kind;
+pub use format::OwnLoop;
+use format::{Calibration, Format, RawFrame};
+pub use frame::CapturedFrame;
+use order::InOrder;
+use progress::{Progress, Watched};
+pub use recorded::Recording;
+use recorded::RecordingLayout;
+use rows::{BadRows, Row, Rows};
+use text::Text;
+pub use text::printable;
+pub use units::{Unit, median};
+
+/// Fewer cannot tell frame times from timestamps.
+const MIN_FRAMES: u64 = 5;
+/// How many of a stream's first rows settle its units.
+const SAMPLE_ROWS: usize = 4096;
+/// Ten years: beyond any capture, and well within a [`Timestamp`].
+const MAX_SPAN_MS: f64 = 3.2e11;
+/// Animation time may count from 1970. Far beyond that, its squared errors would overflow.
+const MAX_ANIMATION_MS: f64 = 1e14;
+/// No frame runs more.
+const MAX_TICKS: u32 = 1_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub process: Option<String>,
+    pub unit: Option<Unit>,
+    /// The file's size in bytes, if it is known beforehand.
+    pub size: Option<u64>,
+}
+
+pub enum Input<'a> {
+    Recording(Recording<'a>),
+    Capture(Box<Capture>),
+}
+
+impl<'a> Input<'a> {
+    pub fn read(bytes: impl Read + 'a, options: &Options) -> Result<Self> {
+        let text = Text::decode(Watched(bytes, Progress::of_bytes(options.size)))?;
+        Ok(match RecordingLayout::detect(&text.head())? {
+            Some(layout) => Self::Recording(Recording { layout, input: Box::new(text.into_reader()) }),
+            None => Self::Capture(Box::new(Capture::read(text, options)?)),
+        })
+    }
+}
+
+pub struct Capture {
+    rows: Rows,
+    stream: u64,
+    calibration: Calibration,
+    /// How many rows the chosen stream has.
+    length: u64,
+    /// What kind of file it is, and which of its streams was chosen.
+    pub description: String,
+    /// What the user should know about how it was read.
+    pub notes: Vec<String>,
+}
+
+impl Capture {
+    fn read(text: Text<'_>, options: &Options) -> Result<Self> {
+        ensure!(!text.is_binary(), "it is not text. Unpack an archive, and export a trace or a spreadsheet as CSV");
+        let kind = detect::detect(&text.head())?;
+        let (input, mut rows) = (text.into_reader(), Rows::new());
+        let (mut notes, format): (_, Box<dyn Format>) = match kind {
+            Kind::Json => (Vec::new(), Box::new(capframex::read(input, options.size, &mut rows)?)),
+            Kind::Table(format, table) => (table.read(input, &mut rows)?, format),
+            Kind::List(list) => (list.read(input, &mut rows)?, Box::new(list)),
+        };
+        ensure_enough(rows.streams.rows(), &rows.bad)?;
+
+        let stream = rows.streams.choose(options.process.as_deref())?;
+        let description = match stream.is_named() {
+            true => format!("{stream}, from {}", format.name()),
+            false => format!("{} ({} rows)", format.name(), stream.rows),
+        };
+        ensure!(stream.rows >= MIN_FRAMES, "too few frames in {stream}: replay needs {MIN_FRAMES} or more");
+        notes.splice(0..0, rows.streams.describe_choice(stream, options.process.is_some()));
+        let (stream, length) = (stream.index, stream.rows);
+
+        let sample: Vec<Row> = rows.read(stream)?.take(SAMPLE_ROWS).collect::<Result<_>>()?;
+        let mut calibration = format.calibrate(&sample, options.unit)?;
+        notes.extend(calibration.note.take());
+        Ok(Self { rows, stream, calibration, length, description, notes })
+    }
+
+    /// Whether each frame says what the game's own loop did.
+    pub fn has_own_loop(&self) -> bool {
+        self.calibration.has_own_loop
+    }
+
+    /// Hands each frame to `take`, in order. Returns a note on the rows that were bad, if any were.
+    pub fn play(mut self, mut take: impl FnMut(CapturedFrame)) -> Result<Option<String>> {
+        let mut bad = self.rows.bad.clone();
+        let (mut in_order, mut clock) = (InOrder::new(self.calibration.order), FileClock::default());
+        if let Some(first) = self.calibration.first.and_then(|first| clock.place(first)) {
+            take(first);
+        }
+        let (mut frames, mut progress) = (0, Progress::of_frames(self.length));
+        let mut convert = |row: Row, bad: &mut BadRows| {
+            frames += 1;
+            progress.advance(1);
+            match (self.calibration.frame)(&row.cells).map(|frame| clock.place(frame)) {
+                Some(Some(frame)) => take(frame),
+                Some(None) => bad.add(row.line, "its times or ticks are too large to be true"),
+                None => {}
+            }
+        };
+        for row in self.rows.read(self.stream)? {
+            if let Some(row) = in_order.push(row?, &mut bad) {
+                convert(row, &mut bad);
+            }
+        }
+        while let Some(row) = in_order.pop(&mut bad) {
+            convert(row, &mut bad);
+        }
+        ensure_enough(frames.min(clock.placed + 1), &bad)?;
+        Ok(bad.describe())
+    }
+}
+
+fn ensure_enough(good_rows: u64, bad: &BadRows) -> Result<()> {
+    match bad.describe() {
+        Some(bad) if good_rows < MIN_FRAMES => bail!("too few frames: only {good_rows} rows are good; {bad}"),
+        None if good_rows < MIN_FRAMES => bail!("too few frames: it has {good_rows}, and replay needs {MIN_FRAMES}"),
+        _ => Ok(()),
+    }
+}
+
+/// Moves frames from the file's origin to that of its first reading.
+#[derive(Default)]
+struct FileClock {
+    origin_ms: Option<f64>,
+    last: Timestamp,
+    placed: u64,
+}
+
+impl FileClock {
+    fn place(&mut self, frame: RawFrame) -> Option<CapturedFrame> {
+        let origin_ms = *self.origin_ms.get_or_insert(frame.now_ms);
+        let timestamp = |ms: f64| {
+            let ms = ms - origin_ms;
+            (ms.abs() < MAX_SPAN_MS).then(|| Timestamp::from_nanos((ms * 1e6 + 0.5) as u64))
+        };
+        if frame.own.is_some_and(|own| own.animation_ms.abs() > MAX_ANIMATION_MS || own.ticks > MAX_TICKS) {
+            return None;
+        }
+        self.last = self.last.max(timestamp(frame.now_ms)?);
+        self.placed += 1;
+        Some(CapturedFrame { now: self.last, displayed: frame.displayed_ms.and_then(timestamp), own: frame.own })
+    }
+}
+
+#[cfg(test)]
+mod tests;

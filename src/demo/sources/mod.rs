@@ -1,0 +1,5 @@
+//! Where frames come from when there is no window.
+
+pub mod capture;
+pub mod diagnosis;
+pub mod sim;

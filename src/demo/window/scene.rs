@@ -1,0 +1,111 @@
+//! The game: in each lane a walker moves a fixed step a tick, and the camera follows.
+
+use std::collections::VecDeque;
+
+use crate::demo::loops::lane::LaneFrame;
+use crate::demo::render::{Facing, Walker};
+
+/// Map pixels walked in one frame of the walk cycle.
+const STRIDE_LENGTH: f64 = 12.0;
+/// Turns beyond this many, as typed in a pause, push out the oldest.
+const MAX_WAITING_TURNS: usize = 8;
+
+/// East and south, each -1, 0 or 1.
+pub type Heading = [i8; 2];
+
+pub struct Scene {
+    bodies: Vec<Body>,
+}
+
+#[derive(Clone)]
+struct Body {
+    previous: [f64; 2],
+    current: [f64; 2],
+    heading: Heading,
+    /// Each tick takes one, so a tap between two ticks is not lost.
+    turns: VecDeque<Heading>,
+    walked: f64,
+    blend: f64,
+}
+
+impl Scene {
+    pub fn new(start: [f64; 2], lanes: usize) -> Self {
+        let body =
+            Body { previous: start, current: start, heading: [1, 0], turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
+        Self { bodies: vec![body; lanes] }
+    }
+
+    /// Puts this many lanes where the last one is, which by default is the one that keeps time.
+    pub fn line_up(&mut self, lanes: usize) {
+        if let Some(leader) = self.bodies.pop() {
+            self.bodies = vec![leader; lanes];
+        }
+    }
+
+    pub fn steer(&mut self, heading: Heading) {
+        for body in &mut self.bodies {
+            body.turns.push_back(heading);
+            body.turns.drain(..body.turns.len().saturating_sub(MAX_WAITING_TURNS));
+        }
+    }
+
+    /// Runs each lane's ticks, of `step` map pixels each.
+    pub fn run(&mut self, lanes: &[LaneFrame], step: f64) {
+        for (body, lane) in self.bodies.iter_mut().zip(lanes) {
+            (0..lane.ticks).for_each(|_| body.tick(step));
+            body.blend = lane.blend;
+        }
+    }
+
+    pub fn walker(&self, lane: usize) -> Walker {
+        let Body { previous, current, heading, walked, blend, .. } = &self.bodies[lane];
+        let facing = match heading {
+            [1, _] => Facing::Right,
+            [-1, _] => Facing::Left,
+            [_, -1] => Facing::Up,
+            _ => Facing::Down,
+        };
+        let position = [0, 1].map(|axis| previous[axis] + (current[axis] - previous[axis]) * blend);
+        Walker { position, facing, stride: (walked / STRIDE_LENGTH % f64::from(Walker::STRIDES)) as u32 }
+    }
+}
+
+impl Body {
+    fn tick(&mut self, step: f64) {
+        self.heading = self.turns.pop_front().unwrap_or(self.heading);
+        let direction = self.heading.map(f64::from);
+        let length = direction[0].hypot(direction[1]).max(1.0);
+        self.previous = self.current;
+        self.current = [0, 1].map(|axis| self.current[axis] + direction[axis] / length * step);
+        self.walked += step;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lane(ticks: u32, blend: f64) -> LaneFrame {
+        LaneFrame { ticks, blend, ..LaneFrame::default() }
+    }
+
+    #[test]
+    fn a_tap_in_a_frame_with_no_tick_is_not_lost() {
+        let mut scene = Scene::new([0.0, 0.0], 2);
+        scene.steer([0, -1]);
+        scene.steer([1, 0]);
+        scene.run(&[lane(0, 1.0), lane(1, 1.0)], 4.0);
+        assert_eq!([0, 1].map(|lane| scene.walker(lane).position), [[0.0, 0.0], [0.0, -4.0]]);
+        scene.run(&[lane(2, 1.0), lane(1, 1.0)], 4.0);
+        assert_eq!([0, 1].map(|lane| scene.walker(lane).position), [[4.0, -4.0]; 2]);
+    }
+
+    #[test]
+    fn a_slow_lane_falls_behind_until_it_is_lined_up() {
+        let mut scene = Scene::new([0.0, 0.0], 2);
+        scene.run(&[lane(1, 1.0), lane(3, 0.5)], 4.0);
+        assert_eq!([0, 1].map(|lane| scene.walker(lane).position[0]), [4.0, 10.0]);
+        scene.line_up(3);
+        assert_eq!([0, 1, 2].map(|lane| scene.walker(lane).position[0]), [10.0; 3]);
+    }
+}
