@@ -63,13 +63,14 @@ pub enum Order {
 #[derive(Clone, Copy, Debug)]
 pub struct RawFrame {
     pub now_ms: f64,
+    pub presented_ms: Option<f64>,
     pub displayed_ms: Option<f64>,
     pub own: Option<OwnLoop>,
 }
 
 impl RawFrame {
     pub fn at(now_ms: f64) -> Self {
-        Self { now_ms, displayed_ms: None, own: None }
+        Self { now_ms, presented_ms: None, displayed_ms: None, own: None }
     }
 }
 

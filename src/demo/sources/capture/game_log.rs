@@ -95,7 +95,7 @@ impl GameLog {
                 camera_x: known(cells[CAMERA]),
             };
             let displayed_ms = known(cells[DISPLAYED] * displayed_scale).filter(|_| !is_placeholder);
-            Some(RawFrame { now_ms, displayed_ms, own: has_loop.then_some(own) })
+            Some(RawFrame { now_ms, presented_ms: None, displayed_ms, own: has_loop.then_some(own) })
         });
         Ok(Calibration { has_own_loop: has_loop, ..calibration })
     }

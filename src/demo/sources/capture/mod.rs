@@ -24,9 +24,12 @@ mod text;
 mod tokens;
 mod units;
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::Timestamp;
 pub use causal::CausalOrder;
@@ -75,6 +78,21 @@ impl<'a> Input<'a> {
             None => Self::Capture(Box::new(Capture::read(text, options)?)),
         })
     }
+}
+
+/// The times between the presents of a capture's busiest stream, in order. There is always one at least.
+///
+/// A file that does not say when frames were presented gives the times between its clock readings.
+pub fn times_between_presents(path: &Path) -> Result<Vec<Duration>> {
+    let read = || {
+        let Input::Capture(capture) = Input::read(File::open(path)?, &Options::default())? else {
+            bail!("it is a recording, which does not hold what its frames cost. Give a capture or a list");
+        };
+        let mut presents = Vec::new();
+        capture.play(|frame| presents.push(frame.presented))?;
+        Ok(presents.windows(2).map(|pair| pair[1].since(pair[0])).collect())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub struct Capture {
@@ -179,7 +197,13 @@ impl FileClock {
         }
         self.last = self.last.max(timestamp(frame.now_ms)?);
         self.placed += 1;
-        Some(CapturedFrame { now: self.last, displayed: frame.displayed_ms.and_then(timestamp), own: frame.own })
+        let presented = frame.presented_ms.and_then(timestamp).unwrap_or(self.last);
+        Some(CapturedFrame {
+            now: self.last,
+            presented,
+            displayed: frame.displayed_ms.and_then(timestamp),
+            own: frame.own,
+        })
     }
 }
 

@@ -153,7 +153,11 @@ impl Format for PresentMon {
 
 fn frame(now_ms: f64, latency_from_ms: f64, cells: &Cells, is_dropped: bool) -> RawFrame {
     let is_shown = !is_dropped && cells[LATENCY] > 0.0;
-    RawFrame { displayed_ms: is_shown.then(|| latency_from_ms + cells[LATENCY]), ..RawFrame::at(now_ms) }
+    RawFrame {
+        presented_ms: Some(latency_from_ms),
+        displayed_ms: is_shown.then(|| latency_from_ms + cells[LATENCY]),
+        ..RawFrame::at(now_ms)
+    }
 }
 
 fn or(value: f64, otherwise: f64) -> f64 {

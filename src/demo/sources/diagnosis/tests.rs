@@ -70,7 +70,7 @@ impl Game {
             let at = |ms: f64| Timestamp::from_nanos((ms * 1e6) as u64);
             let displayed = knows_display.then(|| at(coarse(start_ms)));
             let own = Some(OwnLoop { ticks, animation_ms, camera_x });
-            diagnosis.add(&CapturedFrame { now: at(now_ms), displayed, own });
+            diagnosis.add(&CapturedFrame { now: at(now_ms), presented: at(now_ms), displayed, own });
         }
         diagnosis.finish().findings.iter().map(|finding| finding.fault).collect()
     }
