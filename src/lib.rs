@@ -44,7 +44,7 @@ pub mod demo;
 #[cfg(feature = "stamps")]
 pub mod stamps;
 
-pub use clock::{Basis, Frame, FrameClock, Stamp};
+pub use clock::{Basis, ClockStats, Frame, FrameClock, Placement, RefreshGrid, RefusedStamps, Stamp};
 pub use interval::{Interval, Missed};
 pub use step::{Advance, FixedStep};
 pub use time::{ParseRateError, Rate, Timestamp};

@@ -1,6 +1,6 @@
 //! Prediction where no frame is reported as shown: each reading is put on a grid, of refreshes or of the readings.
 
-use super::grid::{Grid, Placement, Scatter};
+use super::grid::{Placement, RefreshGrid};
 use super::latency::Latency;
 use super::math::round;
 use super::{Past, Prediction};
@@ -8,20 +8,24 @@ use crate::Timestamp;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cadence {
-    grid: Grid,
+    grid: RefreshGrid,
     latency: Latency,
     /// The lead of the previous frame, if it was on the grid.
     lead: Option<f64>,
 }
 
 impl Cadence {
-    pub fn add(&mut self, at: Timestamp, scatter: Scatter) {
-        if self.grid.add(at, scatter) == Placement::OnNewGrid {
+    pub fn on(grid: RefreshGrid) -> Self {
+        Self { grid, ..Self::default() }
+    }
+
+    pub fn add(&mut self, at: Timestamp) {
+        if self.grid.add(at) == Placement::OnNewGrid {
             (self.latency, self.lead) = (Latency::default(), None);
         }
     }
 
-    pub fn grid(&self) -> &Grid {
+    pub fn grid(&self) -> &RefreshGrid {
         &self.grid
     }
 

@@ -1,5 +1,7 @@
 //! Keeps the sum of the predicted deltas true to real time, too gently to be seen.
 
+use core::time::Duration;
+
 use super::Prediction;
 
 /// A small drift fades with this time constant, in nanoseconds: one refresh of it changes the speed by under 0.2%.
@@ -18,6 +20,14 @@ pub(super) struct Drift {
 }
 
 impl Drift {
+    /// The planned `step`, as far as it keeps game time within 100 ms of the wall clock.
+    pub fn follow_plan(&mut self, step: Duration, elapsed: f64) -> Duration {
+        let level = elapsed - self.ahead;
+        let delta = (step.as_nanos() as f64).clamp(level - 100e6, level + 100e6) as u64;
+        self.ahead += delta as f64 - elapsed;
+        Duration::from_nanos(delta)
+    }
+
     /// The delta to hand out for a `prediction`, when the wall clock has moved by `elapsed`.
     ///
     /// Display time is ahead of the wall clock by `latency_growth`. Anywhere between those two is right.

@@ -3,9 +3,10 @@
 //! On a refresh grid, a frame is seen at the later of two refreshes: the one after those of the frames in flight,
 //! and the one that its own reading can reach. Off the grid, it follows the wall clock, raw or smoothed.
 
-use super::grid::{Grid, Placement, Scatter};
+use super::grid::{Placement, RefreshGrid};
 use super::latency::Latency;
 use super::math::{follow, round};
+use super::stats::ClockStats;
 use super::{Past, Prediction};
 use crate::Timestamp;
 
@@ -43,7 +44,7 @@ impl Shown {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Feedback {
-    grid: Grid,
+    grid: RefreshGrid,
     latency: Latency,
     /// How many refreshes of the typical latency are spent waiting in a queue, which a late frame skips.
     slack: f64,
@@ -66,10 +67,12 @@ impl Feedback {
         self.last.is_none_or(|last| frame > last.frame)
     }
 
-    pub fn shown(&mut self, frame: u64, at: Timestamp, past: Past) {
+    pub fn shown(&mut self, frame: u64, at: Timestamp, past: Past, stats: &mut ClockStats) {
         let shown = Shown { frame, at, past };
+        stats.shown += 1;
+        stats.latency = Some(at.since(past.reading));
         self.first_latency.get_or_insert(shown.latency());
-        if self.grid.add(at, Scatter::STAMPS) == Placement::OnNewGrid {
+        if self.grid.add(at) == Placement::OnNewGrid {
             (self.latency, self.slack) = (Latency::default(), 0.0);
         } else {
             self.learn_slack(&shown);
@@ -80,6 +83,12 @@ impl Feedback {
         if let Some(before) = self.last.replace(shown) {
             follow(&mut self.skipped, f64::from(frame - before.frame > 1), WEIGHT);
             self.score_wall_clocks(&before, &shown);
+            let interval = at.since(before.at);
+            stats.judders += u64::from((past.game_time - before.past.game_time).abs_diff(interval) > interval / 10);
+            if let Some(period) = self.grid.period() {
+                let meant = past.planned.zip(before.past.planned).map_or(period, |(now, then)| now.since(then));
+                stats.missed_refreshes += round(interval.saturating_sub(meant).div_duration_f64(period)) as u64;
+            }
         }
     }
 
@@ -103,7 +112,7 @@ impl Feedback {
         self.smooths ^= other < HYSTERESIS * in_use;
     }
 
-    pub fn grid(&self) -> &Grid {
+    pub fn grid(&self) -> &RefreshGrid {
         &self.grid
     }
 

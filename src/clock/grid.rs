@@ -1,9 +1,11 @@
 //! Finds the refresh grid in a stream of instants, holds on to it through noise, and lets go when it breaks.
 
+use core::time::Duration;
+
 use super::line::Line;
 use super::math::{follow, round};
 use super::ring::Ring;
-use crate::Timestamp;
+use crate::{Rate, Timestamp};
 
 /// Nanoseconds. Outside 1,250 Hz to 10 Hz, what repeats is not a display.
 const PERIODS: core::ops::RangeInclusive<f64> = 0.8e6..=101e6;
@@ -33,31 +35,49 @@ const IDLE_SEARCH_INTERVAL: u64 = 3;
 /// A doubted line is kept for this many samples, since a burst of late ones often ends on the same grid.
 const PATIENCE: u32 = 16;
 
-/// How far from their refresh, in periods, instants of one kind can lie. More than that is no grid.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scatter(f64);
+/// How far from their refresh stamps can lie, in periods: half a millisecond of wobble at 360 Hz.
+const STAMP_SCATTER: f64 = 0.2;
+/// The same for readings: two milliseconds of jitter at 240 Hz, with room for the fit to be off.
+const READING_SCATTER: f64 = 0.35;
 
-impl Scatter {
-    /// Half a millisecond of wobble at 360 Hz.
-    pub const STAMPS: Self = Self(0.2);
-    /// Two milliseconds of jitter at 240 Hz, with room for the fit to be off.
-    pub const READINGS: Self = Self(0.35);
-}
-
-/// Where an instant fell.
+/// Where an instant fell: the result of [`RefreshGrid::add`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Placement {
+#[non_exhaustive]
+pub enum Placement {
+    /// On the grid.
     On,
+    /// Off the grid, or there is none.
     Off,
+    /// On a grid that was found with it, as after a move to another monitor.
     OnNewGrid,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Grid {
+/// Finds a display's refreshes in a stream of instants, some of which may be missing, noisy or wrong.
+///
+/// ```
+/// use framestamp::{RefreshGrid, Timestamp};
+///
+/// let mut grid = RefreshGrid::new();
+/// for refresh in (0..60).filter(|refresh| refresh % 7 != 6) {
+///     grid.add(Timestamp::from_nanos(refresh * 10_000_000));
+/// }
+/// assert_eq!(grid.period().map(|period| period.as_millis()), Some(10));
+/// assert_eq!(grid.next_after(Timestamp::from_nanos(612_000_000)), Some(Timestamp::from_nanos(620_000_000)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct RefreshGrid {
+    scatter: f64,
+    advertised: Option<Rate>,
     recent: Ring<Timestamp, 16>,
     fit: Option<Fit>,
     /// The last sample at which a grid had held for long.
     steady_at: u64,
+}
+
+impl Default for RefreshGrid {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,8 +92,25 @@ struct Fit {
     inliers: u32,
 }
 
-impl Grid {
-    pub fn add(&mut self, at: Timestamp, Scatter(scatter): Scatter) -> Placement {
+impl RefreshGrid {
+    /// A grid for the times of stamps, which lie within a fifth of a period of their refresh.
+    pub fn new() -> Self {
+        Self { scatter: STAMP_SCATTER, advertised: None, recent: Ring::default(), fit: None, steady_at: 0 }
+    }
+
+    /// A grid for wall-clock readings at the starts of frames, which scatter by up to a third of a period.
+    pub fn for_readings() -> Self {
+        Self { scatter: READING_SCATTER, ..Self::new() }
+    }
+
+    /// Gives the rate that the monitor claims. It counts only where the instants fit it.
+    pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
+        self.advertised = rate;
+    }
+
+    /// Takes the next instant.
+    pub fn add(&mut self, at: Timestamp) -> Placement {
+        let scatter = self.scatter;
         self.recent.push(at);
         let on_grid = self.fit.as_mut().is_some_and(|fit| fit.add(at, scatter));
         let held = self.line().map(Line::period);
@@ -97,14 +134,30 @@ impl Grid {
         self.fit.as_ref().filter(|fit| fit.doubted_for == 0).map(|fit| &fit.line)
     }
 
-    /// The period in nanoseconds, once more samples have confirmed it than chance would supply.
-    pub fn confirmed_period(&self) -> Option<f64> {
-        self.fit.filter(|fit| fit.doubted_for == 0 && fit.inliers >= 24).map(|fit| fit.line.period())
+    /// The time between refreshes, once more instants have confirmed it than chance would supply.
+    pub fn period(&self) -> Option<Duration> {
+        self.confirmed_period().map(|nanos| Duration::from_nanos((nanos + 0.5) as u64))
     }
 
-    #[cfg(feature = "demo")]
+    /// Refreshes a second, without the rounding of [`period`](Self::period).
+    pub fn hz(&self) -> Option<f64> {
+        self.confirmed_period().map(|nanos| 1e9 / nanos)
+    }
+
+    /// The refresh that is nearest to `at`. It is known from the first few instants, before the period is confirmed.
+    pub fn nearest(&self, at: Timestamp) -> Option<Timestamp> {
+        let nanos = at.as_nanos().saturating_add_signed(round(self.line()?.snap(at, 0.0)) as i64);
+        Some(Timestamp::from_nanos(nanos))
+    }
+
+    /// The first refresh after `at`. It is known whenever [`nearest`](Self::nearest) is.
     pub fn next_after(&self, at: Timestamp) -> Option<Timestamp> {
-        self.line().map(|line| at + core::time::Duration::from_nanos(line.snap(at, line.period() / 2.0) as u64))
+        let line = self.line()?;
+        Some(at + Duration::from_nanos(round(line.snap(at, line.period() / 2.0 + 1.0)) as u64))
+    }
+
+    fn confirmed_period(&self) -> Option<f64> {
+        self.fit.filter(|fit| fit.doubted_for == 0 && fit.inliers >= 24).map(|fit| fit.line.period())
     }
 
     /// The fewer the samples, the better they must agree for that to be no accident.

@@ -6,24 +6,28 @@ mod cadence;
 mod callbacks;
 mod drift;
 mod feedback;
-pub(crate) mod grid;
+mod frame;
+mod grid;
 mod latency;
 mod line;
 mod math;
 mod ring;
 mod stamp;
+mod stats;
 mod vetting;
 
 use core::time::Duration;
 
-use crate::{FixedStep, Timestamp};
+use crate::{FixedStep, Rate, Timestamp};
 use cadence::Cadence;
 use callbacks::Callbacks;
 use drift::Drift;
 use feedback::{Feedback, Leads};
-use grid::Scatter;
+pub use frame::{Basis, Frame};
+pub use grid::{Placement, RefreshGrid};
 use ring::Ring;
 pub use stamp::Stamp;
+pub use stats::{ClockStats, RefusedStamps};
 use vetting::Vetting;
 
 /// The weight of a new frame in the smoothed frame time.
@@ -63,47 +67,24 @@ pub struct FrameClock {
     feedback: Feedback,
     refreshes: Cadence,
     callbacks: Callbacks,
-    readings: Cadence,
+    readings: Readings,
     frame_time: f64,
     drift: Drift,
     basis: Basis,
     time: Timestamp,
+    game_time: Duration,
+    first_id: u64,
+    advertised: Option<Rate>,
+    stats: ClockStats,
 }
 
-/// The timing of one frame: the result of [`FrameClock::begin_frame`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Frame {
-    /// The frame's number, from 0, by which [`Stamp`]s refer to it.
-    pub id: u64,
-    /// How far to advance the game: the time from the previous frame being seen to this one. Zero for the first.
-    pub delta: Duration,
-    /// When the frame should be seen. It never goes backwards, but it steps when the latency is learnt,
-    /// so animate by `delta` and keep this for such things as lining up sound.
-    pub time: Timestamp,
-    /// Where the prediction came from.
-    pub basis: Basis,
-}
+#[derive(Clone, Debug)]
+struct Readings(Cadence);
 
-/// What a prediction rests on.
-///
-/// ```
-/// use framestamp::{Basis, FrameClock, Timestamp};
-///
-/// assert_eq!(FrameClock::new().begin_frame(Timestamp::from_nanos(0)).basis, Basis::WallClock);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Basis {
-    /// Stamps of when frames were shown.
-    Shown,
-    /// Stamps of refreshes.
-    Refresh,
-    /// A refresh grid found in the wall-clock readings.
-    Estimated,
-    /// The wall-clock reading itself.
-    #[default]
-    WallClock,
+impl Default for Readings {
+    fn default() -> Self {
+        Self(Cadence::on(RefreshGrid::for_readings()))
+    }
 }
 
 /// What is remembered of a frame until its stamp comes.
@@ -113,6 +94,8 @@ struct Past {
     /// How far the smoothed wall clock was ahead of the reading.
     smoothing: f64,
     leads: Option<Leads>,
+    game_time: Duration,
+    planned: Option<Timestamp>,
 }
 
 struct Prediction {
@@ -131,8 +114,10 @@ impl FrameClock {
     /// Takes a stamp, in the order of arrival. It is checked against the frames, so a wrong one does no harm.
     pub fn observe(&mut self, stamp: Stamp) {
         match stamp {
-            Stamp::Discarded { frame } if frame < self.frames.pushed() => self.feedback.discarded(frame),
-            Stamp::Discarded { .. } => {}
+            Stamp::Discarded { frame } => match frame.wrapping_sub(self.first_id) {
+                frame if frame < self.frames.pushed() => self.feedback.discarded(frame),
+                _ => self.stats.refused.unknown_frame += 1,
+            },
             _ => self.inbox.push(stamp),
         }
     }
@@ -141,23 +126,42 @@ impl FrameClock {
     ///
     /// A reading that is earlier than the one before counts as equal to it.
     pub fn begin_frame(&mut self, now: Timestamp) -> Frame {
+        self.begin(now, None)
+    }
+
+    /// Starts a frame that a pacer has decided to show at `seen_at`.
+    ///
+    /// The delta is the step between planned times, as far as that keeps game time near the readings. Refreshes that
+    /// the plan repeats are not counted as missed. Planned frames and others may be mixed.
+    pub fn begin_planned_frame(&mut self, now: Timestamp, seen_at: Timestamp) -> Frame {
+        self.begin(now, Some(seen_at))
+    }
+
+    fn begin(&mut self, now: Timestamp, planned: Option<Timestamp>) -> Frame {
         let id = self.frames.pushed();
-        let past = self.frames.last().copied().unwrap_or(Past { reading: now, smoothing: 0.0, leads: None });
+        let first = Past { reading: now, smoothing: 0.0, leads: None, game_time: Duration::ZERO, planned };
+        let past = self.frames.last().copied().unwrap_or(first);
         let now = now.max(past.reading);
         let elapsed = now.nanos_after(past.reading);
         self.read_stamps(now, id);
-        self.readings.add(now, Scatter::READINGS);
+        self.readings.0.add(now);
 
         let smoothing = past.smoothing + self.smooth(elapsed) - elapsed;
-        let present = Past { reading: now, smoothing, leads: self.feedback.leads(id, now) };
-        self.frames.push(present);
+        let present = Past { reading: now, smoothing, leads: self.feedback.leads(id, now), planned, ..past };
 
         let (basis, prediction) = self.predict(id, &present, &past);
         let latency_growth = if basis == Basis::Shown { self.feedback.latency_growth() } else { 0.0 };
-        let delta = Duration::from_nanos(self.drift.correct(&prediction, elapsed, latency_growth));
+        let delta = match planned.zip(past.planned) {
+            Some((seen_at, before)) => self.drift.follow_plan(seen_at.since(before), elapsed),
+            None => Duration::from_nanos(self.drift.correct(&prediction, elapsed, latency_growth)),
+        };
+        let basis = if planned.is_some() { Basis::Planned } else { basis };
+        self.game_time += delta;
+        self.frames.push(Past { game_time: self.game_time, ..present });
+        self.stats.frames += 1;
         self.basis = basis;
-        self.time = self.time.max(now + Duration::from_nanos(prediction.lead as u64));
-        Frame { id, delta, time: self.time, basis }
+        self.time = self.time.max(planned.unwrap_or(now + Duration::from_nanos(prediction.lead as u64)));
+        Frame { id: self.first_id + id, delta, time: self.time, basis }
     }
 
     /// The measured time between refreshes. `None` at first, and while there is no steady rate, as with vsync off.
@@ -171,32 +175,70 @@ impl FrameClock {
     /// assert_eq!(clock.refresh_period().map(|period| period.as_millis()), Some(20));
     /// ```
     pub fn refresh_period(&self) -> Option<Duration> {
-        let grid = match self.basis {
-            Basis::Shown => self.feedback.grid(),
+        self.grid().period()
+    }
+
+    /// Whether the clock is working, and how well.
+    pub fn stats(&self) -> ClockStats {
+        ClockStats { basis: self.basis, refresh_hz: self.grid().hz(), ..self.stats }
+    }
+
+    /// Tells the clock the rate that the monitor claims, or that it is unknown.
+    ///
+    /// It is a hint, which counts only where the measurements fit it. It tells 60 frames a second on a 120 Hz display
+    /// from a 60 Hz display. Call this again when the window moves to another monitor.
+    pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
+        self.advertised = rate;
+    }
+
+    /// Takes back a frame that was begun and will never be presented, so that it is not expected on the screen.
+    ///
+    /// Its delta stays handed out, since the game may have run it, and its id is not used again.
+    pub fn cancel_frame(&mut self, frame: u64) {
+        self.observe(Stamp::Discarded { frame });
+    }
+
+    /// Forgets all that was measured and counted, as after loading a level. The next frame's delta is zero.
+    ///
+    /// Frame ids run on, so stamps that are still on their way do no harm. The advertised rate is kept.
+    pub fn reset(&mut self) {
+        let first_id = self.first_id + self.frames.pushed();
+        *self = Self { first_id, advertised: self.advertised, ..Self::default() };
+    }
+
+    fn grid(&self) -> &RefreshGrid {
+        match self.basis {
+            Basis::Shown | Basis::Planned => self.feedback.grid(),
             Basis::Refresh => self.refreshes.grid(),
-            Basis::Estimated | Basis::WallClock => self.readings.grid(),
-        };
-        grid.confirmed_period().map(|period| Duration::from_nanos((period + 0.5) as u64))
+            Basis::Estimated | Basis::WallClock => self.readings.0.grid(),
+        }
     }
 
     fn read_stamps(&mut self, now: Timestamp, id: u64) {
         for number in core::mem::replace(&mut self.stamps_read, self.inbox.pushed())..self.inbox.pushed() {
             match self.inbox.get(number) {
-                Some(&Stamp::Shown { frame, at }) => {
-                    let could_be =
-                        |past: &&Past| self.feedback.is_newer(frame) && vetting::could_show(past.reading, at);
-                    if let Some(&past) = self.frames.get(frame).filter(could_be)
-                        && self.shown_vetting.admit(at, now, id)
-                    {
-                        self.feedback.shown(frame, at, past);
-                    }
-                }
-                Some(&Stamp::Refresh { at }) if self.refresh_vetting.admit(at, now, id) => {
-                    self.refreshes.add(at, Scatter::STAMPS);
+                Some(&Stamp::Shown { frame, at }) => self.read_shown(frame.wrapping_sub(self.first_id), at, now),
+                Some(&Stamp::Refresh { at }) if self.refresh_vetting.admit(at, now, id, &mut self.stats.refused) => {
+                    self.refreshes.add(at);
                     self.callbacks.add(at);
                 }
                 _ => {}
             }
+        }
+    }
+
+    fn read_shown(&mut self, frame: u64, at: Timestamp, now: Timestamp) {
+        let refused = &mut self.stats.refused;
+        let Some(&past) = self.frames.get(frame) else {
+            refused.unknown_frame += 1;
+            return;
+        };
+        if !self.feedback.is_newer(frame) {
+            refused.out_of_order += 1;
+        } else if vetting::could_show(past.reading, at, refused)
+            && self.shown_vetting.admit(at, now, self.frames.pushed(), refused)
+        {
+            self.feedback.shown(frame, at, past, &mut self.stats);
         }
     }
 
@@ -213,7 +255,7 @@ impl FrameClock {
     fn predict(&mut self, id: u64, present: &Past, past: &Past) -> (Basis, Prediction) {
         let now = present.reading;
         let by_refreshes = self.refreshes.predict(now, past);
-        let by_readings = self.readings.predict(now, past);
+        let by_readings = self.readings.0.predict(now, past);
         let by_callbacks = self.callbacks.predict();
         if self.shown_vetting.is_live(now, id) && self.feedback.is_credible(id) {
             (Basis::Shown, self.feedback.predict(id, present, past))

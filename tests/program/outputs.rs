@@ -40,8 +40,12 @@ fn the_rows_of_frames_add_up_to_the_summary() {
 }
 
 #[test]
-fn a_recording_of_format_version_1_opens_whole() {
-    let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recording-v1.csv");
+fn a_recording_of_each_format_version_opens_whole() {
+    opens_whole(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recording-v1.csv"));
+    opens_whole(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recording-v2.csv"));
+}
+
+fn opens_whole(sample: &str) {
     let output = command("replay --json").arg(sample).output().unwrap();
     let summary = json(&output);
     assert!(!text(&output.stderr).contains("warn"), "{}", text(&output.stderr));

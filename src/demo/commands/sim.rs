@@ -10,7 +10,7 @@ use crate::demo::loops::settings::{Disturbances, Scenario, Settings};
 use crate::demo::loops::values;
 use crate::demo::session::Session;
 use crate::demo::session::flags::RunArgs;
-use crate::demo::sources::sim::Simulation;
+use crate::demo::sources::sim::{Advertised, Presentation, Simulation};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Display")]
@@ -18,6 +18,12 @@ pub struct SimArgs {
     /// The refresh rate
     #[arg(long, value_name = "R", default_value = "60", value_parser = values::refresh_rate)]
     hz: Rate,
+    /// The rate that the display claims: a rate, `none`, or `true` for the one that it has
+    #[arg(long, value_name = "R", default_value = "true", value_parser = advertised)]
+    advertise: Advertised,
+    /// How frames reach the display
+    #[arg(long, value_name = "MODE", default_value = "fifo")]
+    present_mode: Presentation,
     /// The same seed gives the same bytes
     #[arg(long, value_name = "N", default_value = "1", value_parser = |text: &str| values::whole(text, 0..=u64::MAX))]
     seed: u64,
@@ -40,6 +46,14 @@ pub struct SimArgs {
     run: RunArgs,
 }
 
+fn advertised(text: &str) -> Result<Advertised, String> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" => Ok(Advertised::TrueRate),
+        "none" => Ok(Advertised::Claim(None)),
+        rate => values::refresh_rate(rate).map(|rate| Advertised::Claim(Some(rate))),
+    }
+}
+
 /// The settings that `run` asks for on a simulated display, and the length of the run.
 pub fn plan(run: &RunArgs, defaults: Settings) -> (Settings, Duration) {
     let disturbances = Disturbances { jitter: Duration::from_millis(1), ..Disturbances::default() };
@@ -49,9 +63,20 @@ pub fn plan(run: &RunArgs, defaults: Settings) -> (Settings, Duration) {
 
 impl SimArgs {
     pub fn run(&self) -> Result<()> {
-        let Self { hz, seed, queue, stamp_noise, vrr, switch, stall, ref run } = *self;
+        let Self { hz, advertise, present_mode, seed, queue, stamp_noise, vrr, switch, stall, ref run } = *self;
         let (settings, length) = plan(run, Settings::default());
-        let simulation = Simulation { rate: hz, length, seed, queue: queue as usize, stamp_noise, vrr, switch, stall };
+        let simulation = Simulation {
+            rate: hz,
+            advertised: advertise,
+            presentation: present_mode,
+            length,
+            seed,
+            queue: queue as usize,
+            stamp_noise,
+            vrr,
+            switch,
+            stall,
+        };
         let mut session = Session::new(&run.output, run.record.as_deref(), &[])?;
         simulation.run(&settings, |event| session.handle(event));
         session.finish()

@@ -56,6 +56,7 @@ impl Comparison {
     pub fn handle(&mut self, event: &Event) {
         match event {
             Event::Source(source) => self.source.clone_from(source),
+            &Event::Advertised(rate) => self.clock.set_advertised_rate(rate),
             Event::Settings(settings) => self.apply(settings),
             &Event::Paused(paused) => self.paused = paused,
             &Event::Frame(now) => self.run_frame(now),

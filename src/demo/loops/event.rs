@@ -2,11 +2,13 @@
 
 use super::origin::Origin;
 use super::settings::Settings;
-use crate::{Stamp, Timestamp};
+use crate::{Rate, Stamp, Timestamp};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Source(Origin),
+    /// The rate that the monitor claims from here on, which may be wrong.
+    Advertised(Option<Rate>),
     /// Starts the counters again.
     Settings(Settings),
     /// While paused, frames reach the clock and not the lanes.

@@ -16,7 +16,7 @@ use crate::{Stamp, Timestamp};
 pub const HEADER: &str = "event,frame,time_ns,detail";
 /// The event of the first row, whose detail is the version.
 pub const SIGNATURE: &str = "framestamp-recording";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// Displays an event as a row under `HEADER`.
 pub struct Row<'a>(pub &'a Event);
@@ -25,6 +25,8 @@ impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Event::Source(source) => write!(f, "source,,,{source}"),
+            Event::Advertised(Some(rate)) => write!(f, "advertised,,,{rate}"),
+            Event::Advertised(None) => write!(f, "advertised,,,none"),
             Event::Settings(settings) => write_settings(f, settings),
             Event::Paused(paused) => write!(f, "{},,,", if *paused { "pause" } else { "resume" }),
             Event::Frame(now) => write!(f, "frame,,{},", now.as_nanos()),
@@ -75,6 +77,8 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
             return Ok(None);
         }
         "source" => Event::Source(detail.parse()?),
+        "advertised" if detail.eq_ignore_ascii_case("none") => Event::Advertised(None),
+        "advertised" => Event::Advertised(Some(detail.parse().map_err(|_| anyhow!("{detail:?} is not a rate"))?)),
         "settings" => Event::Settings(parse_settings(&detail.to_ascii_lowercase())?),
         "pause" => Event::Paused(true),
         "resume" => Event::Paused(false),
@@ -127,6 +131,7 @@ mod tests {
         let others =
             [Event::Source("x11".parse().unwrap()), Event::Settings(settings), Event::Frame(at), Event::Presented(at)];
         let events = others.into_iter().chain([true, false].map(Event::Paused));
+        let events = events.chain([None, "59.94".parse().ok()].map(Event::Advertised));
         for event in events.chain(stamps.map(Event::Stamp)).chain(stamps.map(Event::Truth)) {
             assert_eq!(parse(&Row(&event).to_string()).unwrap(), Some(event));
         }
@@ -135,6 +140,6 @@ mod tests {
     #[test]
     fn a_newer_version_is_refused_by_number() {
         assert_eq!(parse("framestamp-recording,,,1").unwrap(), None);
-        assert!(parse("framestamp-recording,,,2").unwrap_err().to_string().contains("version \"2\""));
+        assert!(parse("framestamp-recording,,,3").unwrap_err().to_string().contains("version \"3\""));
     }
 }

@@ -14,10 +14,14 @@ use crate::{Rate, Stamp, Timestamp};
 const START: Timestamp = Timestamp::from_nanos(1_000_500_000);
 /// Enough repeated refreshes in a row for the metrics to see the rate. A night of them would only fill a recording.
 const MAX_REPEATS_TOLD: u32 = 16;
+/// A loop that runs free takes this long for a frame that has no work at all.
+const LEAST_FREE_FRAME: Duration = Duration::from_micros(250);
 
 #[derive(Clone, Debug)]
 pub struct Simulation {
     pub rate: Rate,
+    pub advertised: Advertised,
+    pub presentation: Presentation,
     pub length: Duration,
     pub seed: u64,
     /// Extra refreshes from present to screen.
@@ -30,9 +34,36 @@ pub struct Simulation {
     pub stall: Option<(Duration, Duration)>,
 }
 
+/// The rate that a simulated display claims.
+#[derive(Clone, Copy, Debug)]
+pub enum Advertised {
+    /// With variable refresh, the fastest.
+    TrueRate,
+    Claim(Option<Rate>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Presentation {
+    /// Each frame waits for a refresh of its own, and the next starts then
+    Fifo,
+    /// The loop runs free, and each refresh takes the newest frame
+    Mailbox,
+}
+
 impl Simulation {
     pub fn new(rate: Rate, length: Duration) -> Self {
-        Self { rate, length, seed: 1, queue: 0, stamp_noise: Duration::ZERO, vrr: None, switch: None, stall: None }
+        Self {
+            rate,
+            advertised: Advertised::TrueRate,
+            presentation: Presentation::Fifo,
+            length,
+            seed: 1,
+            queue: 0,
+            stamp_noise: Duration::ZERO,
+            vrr: None,
+            switch: None,
+            stall: None,
+        }
     }
 
     pub fn run(&self, settings: &Settings, mut emit: impl FnMut(&Event)) {
@@ -40,20 +71,28 @@ impl Simulation {
         emit(&Event::Settings(settings.clone()));
         let mut random = fastrand::Rng::with_seed(self.seed);
         let mut display = SimulatedDisplay::new(self, random.fork());
+        display.advertise(&mut emit);
         let mut stall = self.stall;
+        let mut start = START;
         for frame in 0.. {
-            let elapsed = display.now.since(START);
+            let elapsed = start.since(START);
             if elapsed > self.length || interrupt::requested() {
                 break;
             }
-            let reading = display.now + settings.disturbances.pick_jitter(&mut random);
+            let reading = start + settings.disturbances.pick_jitter(&mut random);
+            if self.presentation == Presentation::Mailbox {
+                display.run_until(reading, &mut emit);
+            }
             emit(&Event::Frame(settings.disturbances.coarsen(reading)));
             let hang = stall.take_if(|(at, _)| elapsed >= *at).map_or(Duration::ZERO, |(_, length)| length);
             let presented = reading + settings.disturbances.pick_load(&mut random) + hang;
-            while !display.refresh(Some((frame, presented)), &mut emit) {}
+            start = match self.presentation {
+                Presentation::Fifo => display.present_and_wait(frame, presented, &mut emit),
+                Presentation::Mailbox => display.post(frame, presented.max(start + LEAST_FREE_FRAME), &mut emit),
+            };
         }
-        for _ in 0..self.queue {
-            display.refresh(None, &mut emit);
+        while display.offered.is_some() || display.in_flight.iter().any(Option::is_some) {
+            display.refresh(&mut emit);
         }
     }
 }
@@ -67,6 +106,8 @@ struct SimulatedDisplay {
     /// Refresh times are multiplied out from here, so that rounding does not add up.
     origin: Timestamp,
     count: u128,
+    /// The frame that waits for a refresh, and when it is presented.
+    offered: Option<(u64, Timestamp)>,
     /// A slot for each extra refresh between present and screen.
     in_flight: VecDeque<Option<u64>>,
     repeats: u32,
@@ -75,13 +116,49 @@ struct SimulatedDisplay {
 impl SimulatedDisplay {
     fn new(spec: &Simulation, noise: fastrand::Rng) -> Self {
         let in_flight = vec![None; spec.queue].into();
-        Self { spec: spec.clone(), noise, now: START, origin: START, count: 0, in_flight, repeats: 0 }
+        Self { spec: spec.clone(), noise, now: START, origin: START, count: 0, offered: None, in_flight, repeats: 0 }
     }
 
-    /// Runs to the next refresh, and says whether the `offered` frame was presented in time for it.
-    fn refresh(&mut self, offered: Option<(u64, Timestamp)>, emit: &mut impl FnMut(&Event)) -> bool {
-        self.now = self.next_refresh(offered.map(|(_, presented)| presented));
-        let taken = offered.filter(|&(_, presented)| presented <= self.now).map(|(frame, _)| frame);
+    fn advertise(&self, emit: &mut impl FnMut(&Event)) {
+        emit(&Event::Advertised(match self.spec.advertised {
+            Advertised::TrueRate => Some(self.spec.vrr.map_or(self.spec.rate, |(_, fastest)| fastest)),
+            Advertised::Claim(rate) => rate,
+        }));
+    }
+
+    /// Returns the time of the refresh that takes the frame.
+    fn present_and_wait(&mut self, frame: u64, presented: Timestamp, emit: &mut impl FnMut(&Event)) -> Timestamp {
+        self.offered = Some((frame, presented));
+        while self.offered.is_some() {
+            self.refresh(emit);
+        }
+        self.now
+    }
+
+    /// Puts the frame in the place of any that is still waiting, and returns at once.
+    fn post(&mut self, frame: u64, presented: Timestamp, emit: &mut impl FnMut(&Event)) -> Timestamp {
+        self.run_until(presented, emit);
+        if let Some((frame, _)) = self.offered.replace((frame, presented)) {
+            emit(&Event::Truth(Stamp::Discarded { frame }));
+            emit(&Event::Stamp(Stamp::Discarded { frame }));
+        }
+        presented
+    }
+
+    fn run_until(&mut self, end: Timestamp, emit: &mut impl FnMut(&Event)) {
+        self.switch_if_due(emit);
+        while self.next_refresh() < end {
+            self.refresh(emit);
+            self.switch_if_due(emit);
+        }
+    }
+
+    /// Runs to the next refresh, which takes the offered frame if that was presented in time.
+    fn refresh(&mut self, emit: &mut impl FnMut(&Event)) {
+        self.switch_if_due(emit);
+        self.now = self.next_refresh();
+        self.count += 1;
+        let taken = self.offered.take_if(|(_, presented)| *presented <= self.now).map(|(frame, _)| frame);
         self.in_flight.push_back(taken);
         if let Some(frame) = self.in_flight.pop_front().flatten() {
             let noise = self.spec.stamp_noise.as_nanos() as i64;
@@ -93,17 +170,22 @@ impl SimulatedDisplay {
             emit(&Event::Truth(Stamp::Refresh { at: self.now }));
             self.repeats += 1;
         }
-        taken.is_some()
     }
 
-    fn next_refresh(&mut self, presented: Option<Timestamp>) -> Timestamp {
-        if let Some((slowest, fastest)) = self.spec.vrr {
-            return presented.unwrap_or(self.now).clamp(self.now + fastest.period(), self.now + slowest.period());
-        }
+    fn switch_if_due(&mut self, emit: &mut impl FnMut(&Event)) {
         if let Some((_, rate)) = self.spec.switch.take_if(|(at, _)| self.now.since(START) >= *at) {
-            (self.spec.rate, self.origin, self.count) = (rate, self.now, 0);
+            self.spec.rate = rate;
+            self.origin = self.now;
+            self.count = 0;
+            self.advertise(emit);
         }
-        self.count += 1;
-        self.origin + self.spec.rate.to_span(self.count * self.spec.rate.units_per_tick())
+    }
+
+    fn next_refresh(&self) -> Timestamp {
+        let Some((slowest, fastest)) = self.spec.vrr else {
+            return self.origin + self.spec.rate.to_span((self.count + 1) * self.spec.rate.units_per_tick());
+        };
+        let latest = self.now + slowest.period();
+        self.offered.map_or(latest, |(_, presented)| presented.clamp(self.now + fastest.period(), latest))
     }
 }

@@ -12,13 +12,13 @@ use super::keys::Keys;
 use super::schedule::Schedule;
 use super::screen::Screen;
 use super::stage::Stage;
-use crate::Timestamp;
 use crate::demo::judge::summary::Summary;
 use crate::demo::loops::event::Event;
 use crate::demo::loops::origin::Origin;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
 use crate::stamps::{self, Source, Stamps};
+use crate::{Rate, Timestamp};
 
 /// Frames drawn before the clocks start, because a driver compiles its shaders during the first ones.
 const WARM_UP_FRAMES: u32 = 3;
@@ -36,6 +36,7 @@ pub struct Live {
     warm_up_frames: u32,
     /// What the session was last told.
     told: (Option<Source>, bool),
+    told_rate: Option<Rate>,
     quit: bool,
 }
 
@@ -55,6 +56,7 @@ impl Live {
             random,
             warm_up_frames: WARM_UP_FRAMES,
             told: (None, false),
+            told_rate: None,
             quit: false,
         })
     }
@@ -87,6 +89,11 @@ impl Live {
     pub fn between_frames(&mut self, now: Timestamp) -> Option<Duration> {
         if self.schedule.monitor_changed(&self.screen.window, now) {
             self.restart_counters();
+        }
+        let rate = self.schedule.advertised_rate();
+        if rate != self.told_rate {
+            self.told_rate = rate;
+            self.tell(&Event::Advertised(rate));
         }
         self.schedule.request_frame(&self.screen.window, now)
     }

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::clock::grid::{Grid, Scatter};
-use crate::{Stamp, Timestamp};
+use crate::{RefreshGrid, Stamp, Timestamp};
 
 /// Long enough that a queue which fills at start-up does not look like a loop that runs free.
 const SAMPLE: Duration = Duration::from_millis(300);
@@ -18,7 +17,7 @@ const MARGIN: f64 = 0.15;
 
 #[derive(Default)]
 pub struct Pacer {
-    refreshes: Grid,
+    refreshes: RefreshGrid,
     advertised_hz: Option<f64>,
     /// The last rate that the stamps confirmed.
     measured_hz: Option<f64>,
@@ -41,8 +40,8 @@ impl Pacer {
 
     pub fn observe(&mut self, stamp: Stamp) {
         if let Stamp::Refresh { at } | Stamp::Shown { at, .. } = stamp {
-            self.refreshes.add(at, Scatter::STAMPS);
-            self.measured_hz = self.refreshes.confirmed_period().map(|nanos| 1e9 / nanos).or(self.measured_hz);
+            self.refreshes.add(at);
+            self.measured_hz = self.refreshes.hz().or(self.measured_hz);
         }
     }
 

@@ -10,7 +10,7 @@ use super::monitors;
 use super::pacer::Pacer;
 use super::screen::Screen;
 use super::visibility::Visibility;
-use crate::{Stamp, Timestamp, stamps};
+use crate::{Rate, Stamp, Timestamp, stamps};
 
 /// How often the system is asked about the window's monitor and visibility.
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
@@ -93,6 +93,12 @@ impl Schedule {
 
     pub fn presented(&mut self, now: Timestamp) {
         self.due = self.pacer.as_mut().map_or(now, |pacer| pacer.next_frame(now));
+    }
+
+    /// The rate that the window's monitor claimed when it was last asked.
+    pub fn advertised_rate(&self) -> Option<Rate> {
+        let hz = self.monitor.as_ref()?.1?;
+        Rate::new((hz * 1e3).round() as u32, 1000)
     }
 
     /// Whether the window has gone to another monitor, or its monitor to another rate.

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::Timestamp;
-use crate::clock::grid::{Grid, Placement, Scatter};
+use crate::{Placement, RefreshGrid, Timestamp};
 
 /// Intervals wait this long for a grid to be confirmed. Longer without one, and there was no refresh to miss.
 const MAX_UNCOUNTED: usize = 64;
@@ -13,7 +12,7 @@ const CHANGES_ALLOWED: u64 = 4;
 
 #[derive(Default)]
 pub struct Refreshes {
-    grid: Grid,
+    grid: RefreshGrid,
     on_grid: bool,
     /// The last confirmed one, in seconds.
     period: Option<f64>,
@@ -25,8 +24,8 @@ pub struct Refreshes {
 
 impl Refreshes {
     pub fn add(&mut self, at: Timestamp) {
-        let placement = self.grid.add(at, Scatter::STAMPS);
-        let period = self.grid.confirmed_period().map(|nanos| nanos / 1e9);
+        let placement = self.grid.add(at);
+        let period = self.grid.hz().map(f64::recip);
         self.on_grid = placement != Placement::Off && period.is_some();
         self.period = period.or(self.period);
         self.samples += 1;
