@@ -26,10 +26,11 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `stamps` | The module `stamps`, which asks the window system when frames were shown |
+//! | `stamps-wayland`, `stamps-x11`, `stamps-core` | The same, but on Linux with only Wayland, only X11, or neither |
 //! | `stamps-wgpu` | DXGI's stamps on Windows, through wgpu |
 //! | `demo`, on by default | The `framestamp` program. Turn it off with `default-features = false` |
 
-#![cfg_attr(not(any(test, feature = "stamps")), no_std)]
+#![cfg_attr(not(any(test, feature = "stamps-core")), no_std)]
 #![deny(unsafe_code)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
@@ -41,7 +42,7 @@ mod time;
 #[cfg(feature = "_demo-core")]
 #[doc(hidden)]
 pub mod demo;
-#[cfg(feature = "stamps")]
+#[cfg(feature = "stamps-core")]
 pub mod stamps;
 
 pub use clock::{Basis, ClockStats, Frame, FrameClock, Placement, RefreshGrid, RefusedStamps, Stamp};

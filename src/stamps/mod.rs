@@ -19,18 +19,22 @@
 //! # }
 //! ```
 
+mod feed;
 mod logic;
 mod platform;
+mod presenter;
+mod source;
 
+use std::ffi::c_void;
 use std::fmt;
+use std::ptr::NonNull;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::{Stamp, Timestamp};
-use platform::Feed;
-
-/// After this many frames that nobody polled for, their stamps are thrown away, so that no queue grows without end.
-const MAX_UNPOLLED_FRAMES: u32 = 256;
+use feed::{Feed, Window};
+pub use presenter::Presenter;
+pub use source::Source;
 
 /// Reads the wall clock that every stamp is converted to.
 ///
@@ -46,41 +50,41 @@ pub fn now() -> Timestamp {
 
 /// The [`Stamp`]s of one window, for [`FrameClock::observe`](crate::FrameClock::observe), which vets them.
 ///
-/// It stays on the thread that made it, which on macOS must be the main thread.
-/// The [module's documentation](self) has an example.
+/// It stays on the thread that made it, which on macOS must be the main thread. If another thread presents, give that
+/// one a [`Presenter`]. The [module's documentation](self) has an example.
 pub struct Stamps {
-    /// Holds pointers into `_window`, so it is declared first and dropped first.
-    feed: Option<Box<dyn Feed>>,
+    /// The feed, or why there is none. It holds pointers into `_window`, so it is declared first and dropped first.
+    feed: Result<Box<dyn Feed>, String>,
     _window: Box<dyn Window>,
+    presenter: Presenter,
     ready: Vec<Stamp>,
-    unpolled_frames: u32,
 }
-
-trait Window: HasWindowHandle + HasDisplayHandle {}
-
-impl<T: HasWindowHandle + HasDisplayHandle> Window for T {}
 
 impl Stamps {
     /// Starts listening, and keeps `window` alive until dropped. Pass an `Arc` or an `Rc` of it.
     ///
-    /// Where the system has nothing to offer, this logs why and yields no stamps. The clock then estimates.
+    /// Where the system has nothing to offer, this yields no stamps, and the clock estimates.
+    /// [`why_no_source`](Self::why_no_source) then has the reason.
     pub fn new(window: impl HasWindowHandle + HasDisplayHandle + 'static) -> Self {
         let window: Box<dyn Window> = Box::new(window);
-        let feed = platform::open(&*window).inspect_err(|why| log::info!("no presentation timestamps: {why}")).ok();
-        Self { feed, _window: window, ready: Vec::new(), unpolled_frames: 0 }
+        let feed = platform::open(&*window).map_err(|why| why.to_string());
+        if let Err(why) = &feed {
+            log::info!("no presentation timestamps: {why}");
+        }
+        let presenter = Presenter::new(feed.as_ref().ok().and_then(|feed| feed.slot()));
+        Self { feed, _window: window, presenter, ready: Vec::new() }
+    }
+
+    /// A handle that another thread can report its presents through.
+    pub fn presenter(&self) -> Presenter {
+        self.presenter.clone()
     }
 
     /// Says that the next present shows the frame with this [`Frame::id`](crate::Frame::id).
     ///
     /// Call it once for each present, just before it.
     pub fn before_present(&mut self, frame_id: u64) {
-        self.unpolled_frames += 1;
-        if self.unpolled_frames > MAX_UNPOLLED_FRAMES {
-            self.poll().for_each(drop);
-        }
-        if let Some(feed) = &mut self.feed {
-            feed.before_present(frame_id);
-        }
+        self.presenter.before_present(frame_id);
     }
 
     /// Reads the swap chain's statistics on Windows with DX12, and does nothing elsewhere.
@@ -88,19 +92,38 @@ impl Stamps {
     /// Call it just after each present.
     #[cfg(feature = "stamps-wgpu")]
     pub fn after_present(&mut self, surface: &wgpu::Surface<'_>) {
-        if let Some(feed) = &mut self.feed {
-            feed.after_present(surface);
-        }
+        self.presenter.after_present(surface);
+    }
+
+    /// Reads those statistics again, so that the refresh which ended the wait for the swap chain is in this frame's
+    /// [`poll`](Self::poll), and not the next one's.
+    ///
+    /// Call it just after `get_current_texture`.
+    #[cfg(feature = "stamps-wgpu")]
+    pub fn after_acquire(&mut self, surface: &wgpu::Surface<'_>) {
+        self.presenter.after_acquire(surface);
+    }
+
+    /// Reads the statistics of a raw DXGI swap chain, as [`Presenter::read_dxgi`] does.
+    ///
+    /// # Safety
+    ///
+    /// `swap_chain` must point to an `IDXGISwapChain` that stays alive during the call.
+    #[allow(unsafe_code, reason = "it takes a foreign handle")]
+    pub unsafe fn read_dxgi(&mut self, swap_chain: NonNull<c_void>) {
+        // SAFETY: the caller promises the same.
+        unsafe { self.presenter.read_dxgi(swap_chain) }
     }
 
     /// The stamps that have arrived since the last call, oldest first. It never waits.
     ///
     /// Call it as late as you can: after the wait for the swap chain, and just before [`now`].
     pub fn poll(&mut self) -> impl Iterator<Item = Stamp> + '_ {
-        self.unpolled_frames = 0;
-        if let Some(Err(why)) = self.feed.as_mut().map(|feed| feed.collect(&mut self.ready)) {
+        if let Ok(feed) = &mut self.feed
+            && let Err(why) = feed.collect(&mut self.ready)
+        {
             log::warn!("no more presentation timestamps: {why}");
-            self.feed = None;
+            self.feed = Err(why.to_string());
         }
         self.ready.iter().for_each(|stamp| log::trace!("{stamp:?}"));
         self.ready.drain(..)
@@ -110,48 +133,23 @@ impl Stamps {
     ///
     /// Whether they arrive and are believed is for [`Frame::basis`](crate::Frame::basis) to say.
     pub fn source(&self) -> Option<Source> {
-        self.feed.as_ref()?.source()
+        self.feed.as_ref().ok()?.source().ok()
+    }
+
+    /// Why [`source`](Self::source) is `None`, such as "the compositor does not offer wp_presentation".
+    ///
+    /// It is for people to read, and its words may change.
+    pub fn why_no_source(&self) -> Option<&str> {
+        match &self.feed {
+            Ok(feed) => feed.source().err(),
+            Err(why) => Some(why),
+        }
     }
 }
 
 impl fmt::Debug for Stamps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Stamps").field("source", &self.source()).finish_non_exhaustive()
-    }
-}
-
-/// The system interface that stamps come from.
-///
-/// ```
-/// assert_eq!(framestamp::stamps::Source::DisplayLink.to_string(), "display-link");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Source {
-    /// Wayland's `wp_presentation`.
-    Wayland,
-    /// X11's Present extension.
-    X11,
-    /// The frame statistics of a DXGI swap chain, on Windows.
-    Dxgi,
-    /// The composition timing of Windows' Desktop Window Manager.
-    Dwm,
-    /// The view's display link, on macOS 14 and later.
-    DisplayLink,
-    /// The browser's `requestAnimationFrame`.
-    Browser,
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Wayland => "wayland",
-            Self::X11 => "x11",
-            Self::Dxgi => "dxgi",
-            Self::Dwm => "dwm",
-            Self::DisplayLink => "display-link",
-            Self::Browser => "browser",
-        })
     }
 }
 
@@ -178,10 +176,11 @@ mod tests {
     }
 
     #[test]
-    fn a_window_without_a_source_yields_nothing() {
+    fn a_window_without_a_source_yields_nothing_and_says_why() {
         let mut stamps = Stamps::new(NoHandles);
         stamps.before_present(0);
         assert_eq!((stamps.poll().count(), stamps.source()), (0, None));
+        assert_eq!(stamps.why_no_source().map(str::is_empty), Some(false));
     }
 
     #[test]

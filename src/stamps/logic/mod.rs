@@ -2,10 +2,9 @@
 
 #[cfg(any(test, target_os = "macos", all(target_family = "wasm", target_os = "unknown")))]
 pub mod callbacks;
-#[cfg(any(test, all(unix, not(target_vendor = "apple"), not(target_family = "wasm"))))]
+#[cfg(any(test, all(feature = "stamps-wayland", unix, not(target_vendor = "apple"), not(target_family = "wasm"))))]
 pub mod wayland;
 #[cfg(any(test, windows))]
-#[cfg_attr(not(feature = "stamps-wgpu"), allow(dead_code, reason = "only wgpu reaches the swap chain"))]
 pub mod windows;
-#[cfg(any(test, all(unix, not(target_vendor = "apple"), not(target_family = "wasm"))))]
+#[cfg(any(test, all(feature = "stamps-x11", unix, not(target_vendor = "apple"), not(target_family = "wasm"))))]
 pub mod x11;

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::stamps::Source;
+use crate::stamps::feed::Status;
+use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
 /// Presents without a stamp after which DXGI gives way to DWM. Its statistics lag by a few even when all is well.
@@ -56,8 +57,16 @@ pub struct Timing {
 }
 
 impl Timing {
-    pub fn source(&self) -> Option<Source> {
-        if self.dxgi_credit > 0 { Some(Source::Dxgi) } else { self.dwm_fits.then_some(Source::Dwm) }
+    pub fn source(&self) -> Status {
+        if self.dxgi_credit > 0 {
+            Ok(Source::Dxgi)
+        } else if self.dwm_fits {
+            Ok(Source::Dwm)
+        } else if self.rate_is_in_doubt {
+            Err("Windows keeps the time of another monitor than the window's")
+        } else {
+            Err("neither DXGI nor DWM has given a time")
+        }
     }
 
     /// The monitor's mode may have changed since it was read.
@@ -225,7 +234,7 @@ mod tests {
         let stamps = game.run(Some, HZ_144);
         assert!(matches!(stamps[0], Stamp::Refresh { .. }));
         assert!(stamps.ends_with(&game.shown(33)));
-        assert_eq!(game.timing.source(), Some(Source::Dxgi));
+        assert_eq!(game.timing.source(), Ok(Source::Dxgi));
     }
 
     #[test]
@@ -251,7 +260,7 @@ mod tests {
             let stamps = game.run(|_| fault, HZ_60);
             assert!(stamps.iter().all(|stamp| matches!(stamp, Stamp::Refresh { .. })));
             assert_eq!(stamps.last(), Some(&Stamp::Refresh { at: game.now }));
-            assert_eq!(game.timing.source(), Some(Source::Dwm));
+            assert_eq!(game.timing.source(), Ok(Source::Dwm));
             assert!(game.run(Some, HZ_60).ends_with(&game.shown(30)));
         }
     }
@@ -273,7 +282,7 @@ mod tests {
         };
         let mut game = Game::new(144, HZ_144);
         assert_eq!(game.run(on_the_laptops_grid, HZ_60), []);
-        assert_eq!((game.timing.source(), game.timing.rate_is_in_doubt()), (None, true));
+        assert_eq!((game.timing.source().ok(), game.timing.rate_is_in_doubt()), (None, true));
     }
 
     #[test]

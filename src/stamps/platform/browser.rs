@@ -5,9 +5,9 @@ use std::rc::{Rc, Weak};
 
 use wasm_bindgen::prelude::*;
 
-use super::{Feed, Result};
+use crate::stamps::feed::{Feed, Result, Status, Window};
 use crate::stamps::logic::callbacks::{RefreshLog, from_seconds};
-use crate::stamps::{Source, Window};
+use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
 // These are globals both in a page and in a worker.
@@ -72,8 +72,8 @@ impl Listener {
 }
 
 impl Feed for Rc<Listener> {
-    fn source(&self) -> Option<Source> {
-        Some(Source::Browser)
+    fn source(&self) -> Status {
+        Ok(Source::Browser)
     }
 
     fn collect(&mut self, stamps: &mut Vec<Stamp>) -> Result<()> {

@@ -10,9 +10,9 @@ use objc2_foundation::{NSRunLoop, NSRunLoopCommonModes};
 use objc2_quartz_core::{CACurrentMediaTime, CADisplayLink};
 use raw_window_handle::RawWindowHandle;
 
-use super::{Feed, Result};
+use crate::stamps::feed::{Feed, Result, Status, Window};
 use crate::stamps::logic::callbacks::{RefreshLog, from_seconds};
-use crate::stamps::{Source, Window};
+use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
 /// The clock of the display link's timestamps.
@@ -68,8 +68,8 @@ struct DisplayLink {
 }
 
 impl Feed for DisplayLink {
-    fn source(&self) -> Option<Source> {
-        Some(Source::DisplayLink)
+    fn source(&self) -> Status {
+        Ok(Source::DisplayLink)
     }
 
     fn collect(&mut self, stamps: &mut Vec<Stamp>) -> Result<()> {

@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 use std::time::Instant;
 
-use super::{Feed, Result};
 use crate::Timestamp;
-use crate::stamps::Window;
+use crate::stamps::feed::{Feed, Result, Window};
 
 pub fn now() -> Timestamp {
     static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);

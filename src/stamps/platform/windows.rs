@@ -1,21 +1,23 @@
 //! Windows: the swap chain's frame statistics, else DWM's timing. The wall clock is the performance counter.
 
+use std::ffi::c_void;
+use std::ptr::NonNull;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use raw_window_handle::RawWindowHandle;
 use windows::Win32::Foundation::HWND;
 use windows::Win32::Graphics::Dwm::{DWM_TIMING_INFO, DwmGetCompositionTimingInfo};
+use windows::Win32::Graphics::Dxgi::{DXGI_FRAME_STATISTICS, IDXGISwapChain};
 use windows::Win32::Graphics::Gdi::{
     DEVMODEW, ENUM_CURRENT_SETTINGS, EnumDisplaySettingsW, GetMonitorInfoW, HMONITOR, MONITOR_DEFAULTTONEAREST,
     MONITORINFOEXW, MonitorFromWindow,
 };
 use windows::Win32::System::Performance::{QueryPerformanceCounter, QueryPerformanceFrequency};
-use windows::core::PCWSTR;
+use windows::core::{Interface, PCWSTR};
 
-use super::{Feed, Result};
-use crate::stamps::logic::windows::{Composition, Timing, from_ticks};
-use crate::stamps::{Source, Window};
+use crate::stamps::feed::{Feed, PresentFeed, Result, Status, Window, share};
+use crate::stamps::logic::windows::{Composition, Statistics, Timing, from_ticks};
 use crate::{Stamp, Timestamp};
 
 /// Reading a monitor's mode is a call into the driver, so a rate that is in doubt is read again only this often.
@@ -42,7 +44,7 @@ pub(in crate::stamps) fn open(window: &dyn Window) -> Result<Box<dyn Feed>> {
     let RawWindowHandle::Win32(handle) = window.window_handle()?.as_raw() else {
         return Err("the window is not a Win32 window".into());
     };
-    Ok(Box::new(Windows { window: HWND(handle.hwnd.get() as _), ..Windows::default() }))
+    Ok(share(Windows { window: HWND(handle.hwnd.get() as _), ..Windows::default() }))
 }
 
 #[derive(Default)]
@@ -56,40 +58,10 @@ struct Windows {
 }
 
 impl Windows {
-    fn follow_monitor(&mut self, now: Timestamp) {
-        // SAFETY: `Stamps` keeps the window alive, and the call takes no pointer.
-        let monitor = unsafe { MonitorFromWindow(self.window, MONITOR_DEFAULTTONEAREST) };
-        let is_due = self.timing.rate_is_in_doubt() && now.since(self.mode_read_at) > MODE_READ_INTERVAL;
-        if monitor != self.monitor || is_due {
-            (self.monitor, self.mode_read_at) = (monitor, now);
-            self.timing.set_monitor_hz(monitor_hz(monitor).unwrap_or(0));
-        }
-    }
-}
-
-impl Feed for Windows {
-    fn source(&self) -> Option<Source> {
-        self.timing.source()
-    }
-
-    fn before_present(&mut self, frame: u64) {
-        self.frame = Some(frame);
-        self.timing.count_present();
-    }
-
     /// The swap chain is not kept for `collect`: while it has a reference, its window can get no new one.
-    #[cfg(feature = "stamps-wgpu")]
-    fn after_present(&mut self, surface: &wgpu::Surface<'_>) {
-        use windows::Win32::Graphics::Dxgi::DXGI_FRAME_STATISTICS;
-
-        use crate::stamps::logic::windows::Statistics;
-
-        let Some(frame) = self.frame.take() else { return };
-        // SAFETY: the surface is only read, and nothing of it is destroyed or outlives this call.
-        let surface = unsafe { surface.as_hal::<wgpu::hal::api::Dx12>() };
-        let Some(swap_chain) = surface.and_then(|surface| surface.swap_chain()) else { return };
+    fn read_swap_chain(&mut self, swap_chain: &IDXGISwapChain) {
         // SAFETY: we hold a reference to the swap chain.
-        if let Ok(present) = unsafe { swap_chain.GetLastPresentCount() } {
+        if let (Some(frame), Ok(present)) = (self.frame.take(), unsafe { swap_chain.GetLastPresentCount() }) {
             self.timing.name_present(present, frame);
         }
         let mut statistics = DXGI_FRAME_STATISTICS::default();
@@ -101,6 +73,48 @@ impl Feed for Windows {
             sync_refresh: statistics.SyncRefreshCount,
             sync_time: Timestamp::default() + span(statistics.SyncQPCTime.cast_unsigned()),
         }));
+    }
+
+    fn follow_monitor(&mut self, now: Timestamp) {
+        // SAFETY: `Stamps` keeps the window alive, and the call takes no pointer.
+        let monitor = unsafe { MonitorFromWindow(self.window, MONITOR_DEFAULTTONEAREST) };
+        let is_due = self.timing.rate_is_in_doubt() && now.since(self.mode_read_at) > MODE_READ_INTERVAL;
+        if monitor != self.monitor || is_due {
+            (self.monitor, self.mode_read_at) = (monitor, now);
+            self.timing.set_monitor_hz(monitor_hz(monitor).unwrap_or(0));
+        }
+    }
+}
+
+// SAFETY: the two handles only name a window and a monitor, which any thread may ask about.
+unsafe impl Send for Windows {}
+
+impl PresentFeed for Windows {
+    fn before_present(&mut self, frame: u64) {
+        self.frame = Some(frame);
+        self.timing.count_present();
+    }
+
+    #[cfg(feature = "stamps-wgpu")]
+    fn read_surface(&mut self, surface: &wgpu::Surface<'_>) {
+        // SAFETY: the surface is only read, and nothing of it is destroyed or outlives this call.
+        let surface = unsafe { surface.as_hal::<wgpu::hal::api::Dx12>() };
+        if let Some(swap_chain) = surface.and_then(|surface| surface.swap_chain()) {
+            self.read_swap_chain(&swap_chain);
+        }
+    }
+
+    unsafe fn read_dxgi(&mut self, swap_chain: NonNull<c_void>) {
+        // SAFETY: the caller keeps the swap chain alive, and it is only borrowed.
+        if let Some(swap_chain) = unsafe { IDXGISwapChain::from_raw_borrowed(&swap_chain.as_ptr()) } {
+            self.read_swap_chain(swap_chain);
+        }
+    }
+}
+
+impl Feed for Windows {
+    fn source(&self) -> Status {
+        self.timing.source()
     }
 
     fn collect(&mut self, stamps: &mut Vec<Stamp>) -> Result<()> {

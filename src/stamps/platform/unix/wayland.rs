@@ -14,12 +14,13 @@ use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle};
 use wayland_protocols::wp::presentation_time::client::wp_presentation::{self, WpPresentation};
 use wayland_protocols::wp::presentation_time::client::wp_presentation_feedback::{self, WpPresentationFeedback};
 
-use super::{Feed, Result, now, read};
-use crate::stamps::Source;
+use super::clock::{now, read};
+use crate::stamps::feed::{Feed, PresentFeed, Result, Status, share};
 use crate::stamps::logic::wayland::{Patience, to_wall_clock};
+use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
-pub struct Wayland {
+struct Wayland {
     queue: EventQueue<Inbox>,
     presentation: WpPresentation,
     surface: WlSurface,
@@ -34,23 +35,23 @@ struct Inbox {
     stamps: Vec<Stamp>,
 }
 
-impl Wayland {
-    /// # Safety
-    ///
-    /// The display and the surface must outlive the result.
-    pub unsafe fn open(display: WaylandDisplayHandle, window: WaylandWindowHandle) -> Result<Self> {
-        // SAFETY: the caller keeps the `wl_display` alive. A backend made this way does not close it.
-        let backend = unsafe { Backend::from_foreign_display(display.display.as_ptr().cast()) };
-        // SAFETY: the caller keeps the `wl_surface` alive.
-        let surface = unsafe { ObjectId::from_ptr(WlSurface::interface(), window.surface.as_ptr().cast()) }?;
-        let connection = Connection::from_backend(backend);
-        let surface = WlSurface::from_id(&connection, surface)?;
-        let (globals, queue) = registry_queue_init(&connection)?;
-        let presentation =
-            globals.bind(&queue.handle(), 1..=1, ()).map_err(|_| "the compositor does not offer wp_presentation")?;
-        Ok(Self { queue, presentation, surface, inbox: Inbox::default() })
-    }
+/// # Safety
+///
+/// The display and the surface must outlive the result.
+pub unsafe fn open(display: WaylandDisplayHandle, window: WaylandWindowHandle) -> Result<Box<dyn Feed>> {
+    // SAFETY: the caller keeps the `wl_display` alive. A backend made this way does not close it.
+    let backend = unsafe { Backend::from_foreign_display(display.display.as_ptr().cast()) };
+    // SAFETY: the caller keeps the `wl_surface` alive.
+    let surface = unsafe { ObjectId::from_ptr(WlSurface::interface(), window.surface.as_ptr().cast()) }?;
+    let connection = Connection::from_backend(backend);
+    let surface = WlSurface::from_id(&connection, surface)?;
+    let (globals, queue) = registry_queue_init(&connection)?;
+    let presentation =
+        globals.bind(&queue.handle(), 1..=1, ()).map_err(|_| "the compositor does not offer wp_presentation")?;
+    Ok(share(Wayland { queue, presentation, surface, inbox: Inbox::default() }))
+}
 
+impl Wayland {
     /// Takes in what came after the event loop last read the socket, such as the refresh that ended a wait in the driver.
     fn read_socket(&self) -> Result<()> {
         let Some(guard) = self.queue.prepare_read() else { return Ok(()) };
@@ -66,16 +67,18 @@ impl Wayland {
     }
 }
 
-impl Feed for Wayland {
-    fn source(&self) -> Option<Source> {
-        Some(Source::Wayland)
-    }
-
+impl PresentFeed for Wayland {
     /// The request goes out with the driver's commit, which follows it on the same connection.
     fn before_present(&mut self, frame: u64) {
         if self.inbox.patience.should_ask() {
             self.presentation.feedback(&self.surface, &self.queue.handle(), frame);
         }
+    }
+}
+
+impl Feed for Wayland {
+    fn source(&self) -> Status {
+        Ok(Source::Wayland)
     }
 
     fn collect(&mut self, stamps: &mut Vec<Stamp>) -> Result<()> {

@@ -6,12 +6,17 @@ use x11rb::protocol::present::{CompleteKind, CompleteMode, CompleteNotifyEvent, 
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _, CreateWindowAux, Window, WindowClass};
 use x11rb::rust_connection::RustConnection;
 
-use super::{Feed, Result, now};
-use crate::stamps::Source;
+use super::clock::now;
+use crate::stamps::feed::{Feed, PresentFeed, Result, Status, share};
 use crate::stamps::logic::x11::{Presents, RefreshRequests};
+use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
-pub struct X11 {
+pub fn open(window: Window) -> Result<Box<dyn Feed>> {
+    Ok(share(X11::open(None, window)?))
+}
+
+struct X11 {
     connection: RustConnection,
     /// An unmapped child as large as the window, and so on the same monitor. Refreshes are asked for on it because
     /// the server tells everyone who listens to a window, and a driver that does not read them would pile them up.
@@ -22,7 +27,7 @@ pub struct X11 {
 
 impl X11 {
     /// `display` is a name such as `:0`, or `None` for `$DISPLAY`.
-    pub fn open(display: Option<&str>, window: Window) -> Result<Self> {
+    fn open(display: Option<&str>, window: Window) -> Result<Self> {
         let (connection, _) = RustConnection::connect(display)?;
         connection.present_query_version(1, 0).map_err(|_| "the X server has no Present extension")?.reply()?;
         let size = connection.get_geometry(window)?.reply()?;
@@ -47,13 +52,15 @@ impl X11 {
     }
 }
 
-impl Feed for X11 {
-    fn source(&self) -> Option<Source> {
-        Some(Source::X11)
-    }
-
+impl PresentFeed for X11 {
     fn before_present(&mut self, frame: u64) {
         self.presents.push(frame, now());
+    }
+}
+
+impl Feed for X11 {
+    fn source(&self) -> Status {
+        Ok(Source::X11)
     }
 
     fn collect(&mut self, stamps: &mut Vec<Stamp>) -> Result<()> {
