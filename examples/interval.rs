@@ -14,7 +14,7 @@ fn main() {
     println!("   time   due  then = now  Skip  CatchUp");
     for frame in 1..=75 {
         let is_hitch = frame == 40;
-        now = now + Duration::from_millis(if is_hitch { 450 } else { 16 });
+        now += Duration::from_millis(if is_hitch { 450 } else { 16 });
 
         // The usual timer throws its overshoot away, and so fires every 112 ms.
         let reset = now.since(then) >= rate.period();

@@ -1,5 +1,7 @@
 //! The drift-free interval timer.
 
+use core::time::Duration;
+
 use crate::{Rate, Timestamp};
 
 /// A timer that is polled once a frame and keeps its overshoot, so that it never drifts.
@@ -13,13 +15,35 @@ use crate::{Rate, Timestamp};
 /// assert_eq!(timer.poll(ms(112)), 1);
 /// assert_eq!(timer.poll(ms(200)), 1); // and not at 212
 /// ```
+///
+/// Polled with [`FixedStep::game_time`](crate::FixedStep::game_time), it slows down and pauses with the game:
+///
+/// ```
+/// use core::time::Duration;
+/// use framestamp::{FixedStep, Interval, Missed, Rate};
+///
+/// let mut step = FixedStep::new(Rate::hz(60));
+/// let mut spawn = Interval::every(Duration::from_millis(150), step.game_time().into(), Missed::CatchUp);
+/// for (time_scale, spawned) in [(1.0, 0), (0.0, 0), (0.5, 1)] {
+///     step.set_time_scale(time_scale);
+///     step.advance(Duration::from_millis(100));
+///     assert_eq!(spawn.poll(step.game_time().into()), spawned);
+/// }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Interval {
-    rate: Rate,
+    period: Period,
     start: Timestamp,
     missed: Missed,
     /// Intervals that have been fired or skipped.
     passed: u128,
+}
+
+/// Neither kind can hold every value of the other exactly.
+#[derive(Clone, Copy, Debug)]
+enum Period {
+    OfRate(Rate),
+    Span(Duration),
 }
 
 /// What an [`Interval`] does when more than one interval has passed since it was polled.
@@ -43,12 +67,27 @@ pub enum Missed {
 impl Interval {
     /// A timer that is first due one period after `start`.
     pub const fn new(rate: Rate, start: Timestamp, missed: Missed) -> Self {
-        Self { rate, start, missed, passed: 0 }
+        Self { period: Period::OfRate(rate), start, missed, passed: 0 }
+    }
+
+    /// A timer that is due at each `period` after `start`. A period of zero counts as a nanosecond.
+    pub const fn every(period: Duration, start: Timestamp, missed: Missed) -> Self {
+        Self { period: Period::Span(period), start, missed, passed: 0 }
+    }
+
+    /// Starts again, so that it is next due one period after `now`.
+    pub const fn reset(&mut self, now: Timestamp) {
+        self.start = now;
+        self.passed = 0;
     }
 
     /// How many times to fire now. A clock that goes backwards fires nothing twice.
     pub fn poll(&mut self, now: Timestamp) -> u64 {
-        let passed = self.rate.to_units(now.since(self.start)) / self.rate.units_per_tick();
+        let elapsed = now.since(self.start);
+        let passed = match self.period {
+            Period::OfRate(rate) => rate.to_units(elapsed) / rate.units_per_tick(),
+            Period::Span(span) => elapsed.as_nanos() / span.as_nanos().max(1),
+        };
         let due = passed.saturating_sub(self.passed);
         self.passed += due;
         match self.missed {
@@ -71,6 +110,20 @@ mod tests {
     fn both_policies_keep_the_phase() {
         assert_eq!(poll_at(Missed::Skip, [350, 399, 400]), [1, 0, 1]);
         assert_eq!(poll_at(Missed::CatchUp, [350, 399, 400]), [3, 0, 1]);
+    }
+
+    #[test]
+    fn a_timer_of_any_length_is_exact_and_can_be_reset() {
+        let period = Duration::new(3600, 7);
+        let start = Timestamp::from_nanos(0);
+        let mut timer = Interval::every(period, start, Missed::CatchUp);
+        assert_eq!(timer.poll(start + period * 1000 - Duration::from_nanos(1)), 999);
+        assert_eq!(timer.poll(start + period * 1000), 1);
+
+        let restart = start + period * 1000 + period / 2;
+        timer.reset(restart);
+        assert_eq!(timer.poll(restart + period / 2), 0);
+        assert_eq!(timer.poll(restart + period), 1);
     }
 
     #[test]

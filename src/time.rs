@@ -1,7 +1,7 @@
 //! Instants and rates, in integers. Spans are [`Duration`]s.
 
 use core::fmt;
-use core::ops::Add;
+use core::ops::{Add, AddAssign, Sub, SubAssign};
 use core::str::FromStr;
 use core::time::Duration;
 
@@ -33,6 +33,24 @@ impl Timestamp {
         self.0
     }
 
+    /// The instant that lies `span` after the clock's origin, or the end of the clock's range, 584 years after it.
+    ///
+    /// ```
+    /// # use framestamp::Timestamp;
+    /// let start = std::time::Instant::now();
+    /// let now = Timestamp::from_duration(start.elapsed());
+    /// assert!(now.as_duration() <= start.elapsed());
+    /// ```
+    pub const fn from_duration(span: Duration) -> Self {
+        let nanos = span.as_nanos();
+        Self(if nanos > u64::MAX as u128 { u64::MAX } else { nanos as u64 })
+    }
+
+    /// The span since the clock's origin.
+    pub const fn as_duration(self) -> Duration {
+        Duration::from_nanos(self.0)
+    }
+
     /// The span from `earlier` to this instant, or zero if `earlier` is in fact later.
     pub const fn since(self, earlier: Self) -> Duration {
         Duration::from_nanos(self.0.saturating_sub(earlier.0))
@@ -49,7 +67,44 @@ impl Add<Duration> for Timestamp {
     type Output = Self;
 
     fn add(self, span: Duration) -> Self {
-        Self(self.0.saturating_add(u64::try_from(span.as_nanos()).unwrap_or(u64::MAX)))
+        Self(self.0.saturating_add(Self::from_duration(span).0))
+    }
+}
+
+/// Saturates at the clock's origin.
+impl Sub<Duration> for Timestamp {
+    type Output = Self;
+
+    fn sub(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(Self::from_duration(span).0))
+    }
+}
+
+/// The same as [`Timestamp::since`].
+impl Sub for Timestamp {
+    type Output = Duration;
+
+    fn sub(self, earlier: Self) -> Duration {
+        self.since(earlier)
+    }
+}
+
+impl AddAssign<Duration> for Timestamp {
+    fn add_assign(&mut self, span: Duration) {
+        *self = *self + span;
+    }
+}
+
+impl SubAssign<Duration> for Timestamp {
+    fn sub_assign(&mut self, span: Duration) {
+        *self = *self - span;
+    }
+}
+
+/// The same as [`Timestamp::from_duration`].
+impl From<Duration> for Timestamp {
+    fn from(span: Duration) -> Self {
+        Self::from_duration(span)
     }
 }
 
@@ -84,6 +139,17 @@ impl Rate {
         Self::reduced(ticks as u64, seconds as u64)
     }
 
+    /// One tick in each `period`, or `None` if that is zero, or is over 4 s and too fine a fraction to hold exactly.
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// # use framestamp::Rate;
+    /// assert_eq!(Rate::from_period(Duration::from_millis(20)), Some(Rate::hz(50)));
+    /// ```
+    pub const fn from_period(period: Duration) -> Option<Self> {
+        Self::reduced(NANOS_PER_SECOND as u64, Timestamp::from_duration(period).0)
+    }
+
     /// The time from one tick to the next, to the nearest nanosecond. Timers use the exact ratio instead.
     pub const fn period(self) -> Duration {
         Duration::from_nanos(((self.units_per_tick() + self.ticks as u128 / 2) / self.ticks as u128) as u64)
@@ -94,14 +160,37 @@ impl Rate {
         self.ticks as f64 / self.seconds as f64
     }
 
+    /// Ticks and seconds, in lowest terms.
+    pub const fn as_ratio(self) -> (u32, u32) {
+        (self.ticks, self.seconds)
+    }
+
+    /// How many whole ticks fit in `span`.
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// # use framestamp::Rate;
+    /// assert_eq!(Rate::hz(60).ticks_in(Duration::from_millis(50)), 3);
+    /// assert_eq!(Rate::hz(60).span_of(3), Duration::from_millis(50));
+    /// ```
+    pub fn ticks_in(self, span: Duration) -> u64 {
+        (self.to_units(span) / self.units_per_tick()).try_into().unwrap_or(u64::MAX)
+    }
+
+    /// The shortest span that holds this many ticks. Unlike a multiple of [`period`](Self::period), it does not drift.
+    pub fn span_of(self, ticks: u64) -> Duration {
+        self.to_span(u128::from(ticks) * self.units_per_tick())
+    }
+
     /// `span` in this rate's units, in which both a nanosecond and a tick are whole numbers.
     pub(crate) const fn to_units(self, span: Duration) -> u128 {
         span.as_nanos() * self.ticks as u128
     }
 
     /// The shortest span that holds `units`.
-    pub(crate) const fn to_span(self, units: u128) -> Duration {
-        Duration::from_nanos_u128(units.div_ceil(self.ticks as u128))
+    pub(crate) fn to_span(self, units: u128) -> Duration {
+        let nanos = units.div_ceil(self.ticks.into());
+        Duration::from_nanos_u128(nanos.min(Duration::MAX.as_nanos()))
     }
 
     pub(crate) const fn units_per_tick(self) -> u128 {
@@ -188,7 +277,15 @@ mod tests {
     }
 
     #[test]
-    fn adding_saturates() {
+    fn arithmetic_saturates() {
+        let mut at = Timestamp::from(Duration::from_nanos(5));
+        at += Duration::from_nanos(4);
+        at -= Duration::from_nanos(2);
+        assert_eq!(at - Timestamp::from_nanos(3), Duration::from_nanos(4));
+        assert_eq!(Timestamp::from_nanos(3) - at, Duration::ZERO);
+        assert_eq!((at - Duration::MAX).as_nanos(), 0);
+        assert_eq!(Rate::new(1, u32::MAX).unwrap().span_of(u64::MAX), Duration::MAX);
+        assert_eq!(Rate::hz(u32::MAX).ticks_in(Duration::MAX), u64::MAX);
         assert_eq!((Timestamp::from_nanos(5) + Duration::MAX).as_nanos(), u64::MAX);
     }
 }
