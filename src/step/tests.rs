@@ -1,4 +1,3 @@
-
 use super::*;
 
 const fn ms(millis: u64) -> Duration {

@@ -35,7 +35,7 @@ pub struct Lane {
     mode: Mode,
     rate: Rate,
     step: FixedStep,
-    /// `now - then` of the two timers, in the rate's exact units.
+    /// `now - then` of the two timers, in nanoseconds times the rate's ticks, so that nothing is rounded.
     waited: u128,
     snapper: Snapper,
     smoother: Smoother,
@@ -49,7 +49,7 @@ impl Lane {
             mode,
             rate,
             step: FixedStep::new(rate).with_phase(phase),
-            waited: (phase * rate.units_per_tick() as f64) as u128,
+            waited: (phase * units_per_tick(rate) as f64) as u128,
             snapper: Snapper::default(),
             smoother: Smoother::default(),
             ticks: 0,
@@ -94,8 +94,8 @@ impl Lane {
     }
 
     fn poll_timer(&mut self, delta: Duration) -> (u32, f64) {
-        let interval = self.rate.units_per_tick();
-        self.waited += self.rate.to_units(delta);
+        let interval = units_per_tick(self.rate);
+        self.waited += delta.as_nanos() * u128::from(self.rate.as_ratio().0);
         let naive = self.mode == Mode::Naive;
         let fires = if naive { self.waited >= interval } else { self.waited > interval };
         if fires {
@@ -103,6 +103,10 @@ impl Lane {
         }
         (fires.into(), self.waited as i64 as f64 / interval as i64 as f64)
     }
+}
+
+fn units_per_tick(rate: Rate) -> u128 {
+    u128::from(rate.as_ratio().1) * 1_000_000_000
 }
 
 #[cfg(test)]
