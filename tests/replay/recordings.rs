@@ -42,6 +42,6 @@ fn a_damaged_recording_opens_and_says_what_it_lost() {
     assert_says(&folder.succeed("replay cut.csv").messages, &["cut short"]);
     folder.write("bad.csv", format!("{whole}frame,,soon,\n"));
     assert_says(&folder.succeed("replay bad.csv").messages, &[&format!("line {}", whole.lines().count() + 1)]);
-    folder.write("new.csv", whole.replacen("recording,,,1", "recording,,,99", 1));
+    folder.write("new.csv", whole.replacen("recording,,,", "recording,,,99", 1));
     folder.refuses("replay new.csv", &["new.csv", "version"]);
 }
