@@ -19,7 +19,7 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::recording;
 use crate::demo::loops::recording::Row;
 
-/// A killed run loses no more than this of its files.
+/// A killed run loses no more than this of its recording.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
@@ -37,9 +37,10 @@ impl Session {
     /// Fails, with nothing overwritten, if an output cannot be written or is one of the `inputs`.
     pub fn new(args: &OutputArgs, record: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
         let mut claims = Claims::of_inputs(inputs.iter().copied());
-        let mut claim = |flag, path: Option<&Path>| path.map(|path| claims.output(flag, path)).transpose();
-        let (recording, frames) = (claim("--record", record)?, claim("--frames", args.frames.as_deref())?);
-        let report = claim("--report", args.report.as_deref())?.map(Report::new);
+        let recording = record.map(|path| claims.stream("--record", path)).transpose()?;
+        let frames = args.frames.as_deref().map(|path| claims.output("--frames", path)).transpose()?;
+        let report = args.report.as_deref().map(|path| claims.output("--report", path)).transpose()?.map(Report::new);
+        drop(claims);
         let mut recording = recording.map(LineWriter::start).transpose()?;
         let mut frames = frames.map(LineWriter::start).transpose()?;
         if let Some(file) = &mut recording {
