@@ -15,23 +15,22 @@ use std::{
     time::Duration,
 };
 
-use framestamp::demo::map::Map;
-use image::{Pixel, Rgba, RgbaImage};
+use framestamp::demo::map::{Image, Map, Pixel};
 
 fn shared(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/maps").join(name)
 }
 
 /// Runs a command whose last argument is the picture that it writes.
-fn picture_from(command: &mut Command) -> RgbaImage {
+fn picture_from(command: &mut Command) -> Image {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("out.png");
     let output = command.arg(&out).output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    image::open(out).unwrap().into_rgba8()
+    pictures::open(&out)
 }
 
-fn by_tiled(map: &Path, time: Duration, hidden_layer: Option<&str>) -> RgbaImage {
+fn by_tiled(map: &Path, time: Duration, hidden_layer: Option<&str>) -> Image {
     let mut command = Command::new("tmxrasterizer");
     command.env("QT_QPA_PLATFORM", "offscreen").args([
         "--no-smoothing",
@@ -41,7 +40,7 @@ fn by_tiled(map: &Path, time: Duration, hidden_layer: Option<&str>) -> RgbaImage
     picture_from(command.args(hidden_layer.into_iter().flat_map(|name| ["--hide-layer", name])).arg(map))
 }
 
-fn by_framestamp(map: &Path, time: Duration) -> RgbaImage {
+fn by_framestamp(map: &Path, time: Duration) -> Image {
     let mut command = Command::new(env!("CARGO_BIN_EXE_framestamp"));
     picture_from(command.args(["render", "--time", &time.as_millis().to_string(), "--map"]).arg(map).arg("--out"))
 }
@@ -50,18 +49,14 @@ fn by_framestamp(map: &Path, time: Duration) -> RgbaImage {
 fn assert_matches_tiled(name: &Path, ms: u64, shapes: Option<&str>) {
     let time = Duration::from_millis(ms);
     let (ours, theirs) = (by_framestamp(name, time), by_tiled(name, time, shapes));
-    assert_eq!(ours.dimensions(), theirs.dimensions(), "{name:?}");
+    assert_eq!(ours.size(), theirs.size(), "{name:?}");
     // Tiled leaves the background colour out.
-    let background =
-        Map::load(name).unwrap().background().map(|colour| Rgba(colour.map(|value| (value * 255.0).round() as u8)));
-    let difference = |(ours, theirs): (&Rgba<u8>, &Rgba<u8>)| {
-        let on_background = background.map(|mut under| {
-            under.blend(theirs);
-            under
-        });
-        pictures::distance(ours, &on_background.unwrap_or(*theirs))
+    let background = Map::load(name).unwrap().background().unwrap_or_default();
+    let difference = |(ours, theirs): (&Pixel, &Pixel)| {
+        let on_background = pictures::over(theirs.map(|channel| f32::from(channel) / 255.0), background);
+        pictures::distance(ours, &pictures::to_pixel(on_background))
     };
-    let worst = ours.pixels().zip(theirs.pixels()).map(difference).max().unwrap();
+    let worst = ours.pixels().iter().zip(theirs.pixels()).map(difference).max().unwrap();
     println!("{} at {ms} ms: off by at most {worst} of 255", name.display());
     assert!(worst <= 2, "{name:?} is off by {worst}");
 }
@@ -101,7 +96,7 @@ fn animations_match_through_time() {
 fn maps_that_tiled_draws_otherwise_are_drawn() {
     for name in ["kenney-level/tilemaps/level.json", "kenney-platformer/demo.tmx", "sticker-knight/sandbox.tmx"] {
         let colours: std::collections::HashSet<_> =
-            by_framestamp(&shared(name), Duration::ZERO).pixels().step_by(7).copied().collect();
+            by_framestamp(&shared(name), Duration::ZERO).pixels().iter().step_by(7).copied().collect();
         assert!(colours.len() > 100, "{name} has {} colours", colours.len());
     }
 }

@@ -1,14 +1,14 @@
 //! The palette, and simple ways to put it on a picture.
 
-use image::{Rgba, RgbaImage};
+use framestamp::demo::map::{Image, Pixel};
 
-pub type Colour = Rgba<u8>;
+pub type Colour = Pixel;
 /// Four shades of one material, darkest first.
 pub type Ramp = [Colour; 4];
 
 pub const fn rgb(hex: u32) -> Colour {
     let [_, red, green, blue] = hex.to_be_bytes();
-    Rgba([red, green, blue, 255])
+    [red, green, blue, 255]
 }
 
 pub const fn ramp([a, b, c, d]: [u32; 4]) -> Ramp {
@@ -17,7 +17,7 @@ pub const fn ramp([a, b, c, d]: [u32; 4]) -> Ramp {
 
 pub const INK: Colour = rgb(0x2b2033);
 pub const WHITE: Colour = rgb(0xfffaf0);
-pub const SHADOW: Colour = Rgba([24, 40, 56, 80]);
+pub const SHADOW: Colour = [24, 40, 56, 80];
 pub const GRASS: Ramp = ramp([0x3a7d44, 0x559e48, 0x74bb50, 0xb8e274]);
 pub const LEAF: Ramp = ramp([0x1f5240, 0x2e7545, 0x4c9e48, 0x8ccb58]);
 pub const WOOD: Ramp = ramp([0x54332b, 0x815134, 0xb07a45, 0xdba968]);
@@ -36,11 +36,11 @@ pub fn roll(seeds: [i32; 3], range: i32) -> i32 {
 }
 
 /// A picture whose edges wrap around, as the world's do.
-pub struct Art(pub RgbaImage);
+pub struct Art(pub Image);
 
 impl Art {
     pub fn new(width: i32, height: i32) -> Self {
-        Self(RgbaImage::new(width as u32, height as u32))
+        Self(Image::new([width as u32, height as u32]))
     }
 
     /// One character a pixel, from lines that may be indented. A dot is transparent.
@@ -57,12 +57,12 @@ impl Art {
     }
 
     pub fn size(&self) -> [i32; 2] {
-        [self.0.width() as i32, self.0.height() as i32]
+        self.0.size().map(|side| side as i32)
     }
 
     pub fn dot(&mut self, x: i32, y: i32, colour: Colour) {
         let [width, height] = self.size();
-        let pixel = self.0.get_pixel_mut(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32);
+        let pixel = &mut self.0[[x.rem_euclid(width) as u32, y.rem_euclid(height) as u32]];
         // A shadow falls only on the ground, which is in another layer.
         if colour[3] == 255 || pixel[3] == 0 {
             *pixel = colour;
@@ -90,21 +90,23 @@ impl Art {
 
     pub fn stamp(&mut self, left: i32, top: i32, art: &Self) {
         let [width, height] = art.size();
-        self.shade([left, top, width, height], |x, y| Some(*art.0.get_pixel(x as u32, y as u32)));
+        self.shade([left, top, width, height], |x, y| Some(art.0[[x as u32, y as u32]]));
     }
 
     /// Draws a line around everything opaque.
     pub fn outlined(mut self, colour: Colour) -> Self {
         let before = self.0.clone();
-        let solid = |x: i32, y: i32| before.get_pixel_checked(x as u32, y as u32).is_some_and(|pixel| pixel[3] == 255);
-        let beside = |x, y| solid(x - 1, y) || solid(x + 1, y) || solid(x, y - 1) || solid(x, y + 1);
         let [width, height] = self.size();
+        let solid =
+            |x, y| (0..width).contains(&x) && (0..height).contains(&y) && before[[x as u32, y as u32]][3] == 255;
+        let beside = |x, y| solid(x - 1, y) || solid(x + 1, y) || solid(x, y - 1) || solid(x, y + 1);
         self.shade([0, 0, width, height], |x, y| (!solid(x, y) && beside(x, y)).then_some(colour));
         self
     }
 
     pub fn mirrored(&self) -> Self {
-        Self(image::imageops::flip_horizontal(&self.0))
+        let size @ [width, _] = self.0.size();
+        Self(Image::from_fn(size, |[x, y]| self.0[[width - 1 - x, y]]))
     }
 }
 

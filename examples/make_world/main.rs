@@ -15,17 +15,14 @@ mod walker;
 use std::{fs, path::PathBuf};
 
 use anyhow::Result;
-use image::{
-    RgbaImage,
-    codecs::png::{CompressionType, FilterType, PngEncoder},
-};
+use framestamp::demo::map::Image;
 
 fn asset(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "assets", name].iter().collect()
 }
 
 /// The map's TMX, and the images by name.
-fn make() -> (String, [(&'static str, RgbaImage); 2]) {
+fn make() -> (String, [(&'static str, Image); 2]) {
     let terrain = terrain::Terrain::new();
     let (map, tileset) = tiling::cut(&[("Ground", terrain.paint()), ("Scenery", scenery::paint(&terrain))]);
     (map, [("world.png", tileset), ("walker.png", walker::sheet())])
@@ -35,8 +32,7 @@ fn main() -> Result<()> {
     let (map, images) = make();
     fs::write(asset("world.tmx"), map)?;
     for (name, image) in images {
-        let file = fs::File::create(asset(name))?;
-        image.write_with_encoder(PngEncoder::new_with_quality(file, CompressionType::Best, FilterType::NoFilter))?;
+        fs::write(asset(name), image.to_png(png::Compression::High)?)?;
     }
     Ok(())
 }
@@ -47,7 +43,7 @@ fn the_assets_are_what_the_generator_makes() -> Result<()> {
     let (map, images) = make();
     assert!(fs::read_to_string(asset("world.tmx"))?.lines().eq(map.lines()), "world.tmx {advice}");
     for (name, image) in images {
-        assert!(image::open(asset(name))?.into_rgba8() == image, "{name} {advice}");
+        assert!(Image::decode(&fs::read(asset(name))?)? == image, "{name} {advice}");
     }
     Ok(())
 }

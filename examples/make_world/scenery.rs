@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use image::RgbaImage;
+use framestamp::demo::map::Image;
 
 use crate::{
     brush::{Art, BLUE, LEAF, RED, STRAW, WHITE, roll},
@@ -22,7 +22,7 @@ struct Scenery<'a> {
     taken: HashSet<[i32; 2]>,
 }
 
-pub fn paint(terrain: &Terrain) -> RgbaImage {
+pub fn paint(terrain: &Terrain) -> Image {
     let mut scenery = Scenery { terrain, things: Vec::new(), taken: HashSet::new() };
     scenery.village();
     scenery.farm();

@@ -1,6 +1,6 @@
 //! The lie of the land. Each corner of the grid has one kind of ground, and a tile blends its four corners.
 
-use image::RgbaImage;
+use framestamp::demo::map::Image;
 
 use crate::brush::{Art, Colour, GRASS, Ramp, STONE, ramp, rgb, roll};
 
@@ -65,7 +65,7 @@ impl Terrain {
         matching.map(|[i, j]| weight(x, i) * weight(y, j)).sum::<i32>() * 100 / (4 * TILE * TILE)
     }
 
-    pub fn paint(&self) -> RgbaImage {
+    pub fn paint(&self) -> Image {
         let mut art = Art::new(COLUMNS * TILE, ROWS * TILE);
         art.shade([0, 0, COLUMNS * TILE, ROWS * TILE], |x, y| Some(self.colour(x, y)));
         art.0

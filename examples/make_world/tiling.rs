@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use image::{GenericImageView, RgbaImage, imageops};
+use framestamp::demo::map::Image;
 
 use crate::terrain::{COLUMNS, ROWS, START, TILE};
 
@@ -10,13 +10,13 @@ const SHEET_COLUMNS: u32 = 32;
 const SIDE: u32 = TILE as u32;
 
 /// The TMX of a map with the named layers, and its tileset's image. Equal tiles are stored once.
-pub fn cut(layers: &[(&str, RgbaImage)]) -> (String, RgbaImage) {
-    let mut gids = HashMap::from([(RgbaImage::new(SIDE, SIDE), 0)]);
+pub fn cut(layers: &[(&str, Image)]) -> (String, Image) {
+    let mut gids = HashMap::from([(Image::new([SIDE; 2]), 0)]);
     let mut layer_elements = String::new();
     for ((name, picture), id) in layers.iter().zip(1..) {
         let mut gid = |column, row| {
             let next = gids.len() as u32;
-            gids.entry(picture.view(column * SIDE, row * SIDE, SIDE, SIDE).to_image()).or_insert(next).to_string()
+            gids.entry(picture.part([column * SIDE, row * SIDE], [SIDE; 2])).or_insert(next).to_string()
         };
         let rows = (0..ROWS as u32)
             .map(|row| (0..COLUMNS as u32).map(|column| gid(column, row)).collect::<Vec<_>>().join(","));
@@ -28,14 +28,9 @@ pub fn cut(layers: &[(&str, RgbaImage)]) -> (String, RgbaImage) {
 
     let sheet_rows = (gids.len() as u32 - 1).div_ceil(SHEET_COLUMNS);
     let (width, height, count) = (SHEET_COLUMNS * SIDE, sheet_rows * SIDE, SHEET_COLUMNS * sheet_rows);
-    let mut sheet = RgbaImage::new(width, height);
+    let mut sheet = Image::new([width, height]);
     for (tile, index) in gids.iter().filter_map(|(tile, gid)| Some((tile, gid.checked_sub(1)?))) {
-        imageops::replace(
-            &mut sheet,
-            tile,
-            (index % SHEET_COLUMNS * SIDE).into(),
-            (index / SHEET_COLUMNS * SIDE).into(),
-        );
+        sheet.copy([index % SHEET_COLUMNS * SIDE, index / SHEET_COLUMNS * SIDE], tile, [0; 2], [SIDE; 2]);
     }
 
     let ([x, y], markers_id) = (START, layers.len() + 1);

@@ -1,6 +1,6 @@
 //! The walker's poses: a row for each of down, up, left and right, and a column for each stride.
 
-use image::RgbaImage;
+use framestamp::demo::map::Image;
 
 use crate::brush::{Art, INK, SHADOW};
 
@@ -71,7 +71,7 @@ const LEGS_SIDE: [&str; 4] = [
     "....eeeee... ...11...22.. ...111..222.",
 ];
 
-pub fn sheet() -> RgbaImage {
+pub fn sheet() -> Image {
     let mut sheet = Art::new(4 * POSE[0], 4 * POSE[1]);
     let facings =
         [(FRONT, LEGS_FRONT, false), (BACK, LEGS_FRONT, false), (SIDE, LEGS_SIDE, true), (SIDE, LEGS_SIDE, false)];

@@ -20,18 +20,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
     assert!(!map.bounds().is_empty());
     for sprite in map.sprites() {
-        let image = <[u32; 2]>::from(map.image_of(sprite).dimensions());
+        let image = map.image_of(sprite).size();
         assert!((0..2).all(|axis| sprite.size[axis] > 0 && sprite.corner[axis] + sprite.size[axis] <= image[axis]));
     }
     for plane in 0..map.plane_count() {
         for (camera, time) in [(map.start(), Duration::ZERO), ([-1e7, 1e12], Duration::from_secs(1 << 30))] {
-            let painting =
-                map.paint(plane, Rect::new(map.plane_centre(plane, camera).map(f64::floor), [24.0; 2]), time);
-            assert!(painting.lasts.contains(&time));
-            for quad in painting.quads {
+            let region = Rect::new(map.plane_centre(plane, camera).map(f64::floor), [24.0; 2]);
+            let painting = map.paint(plane, region, time, &mut |quad| {
                 assert!(quad.sprite < map.sprites().len());
                 assert!(quad.placement.at([1.0; 2]).iter().all(|coordinate| coordinate.is_finite()));
-            }
+            });
+            assert!(painting.lasts.contains(&time));
         }
     }
 });

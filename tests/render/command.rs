@@ -4,7 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use crate::{
     cases::{self, Case, LETTERS, layer, tmx},
-    pictures::to_text,
+    pictures::{open, to_text},
 };
 
 fn folder_with(map: String) -> tempfile::TempDir {
@@ -37,7 +37,7 @@ fn the_flags_choose_the_picture() {
         let folder = folder_with(map);
         let (status, errors) = render(folder.path(), &format!("--out out.png{flags}"));
         assert_eq!(status, Some(0), "{errors}");
-        assert_eq!(to_text(&image::open(folder.path().join("out.png")).unwrap().into_rgba8()), expected, "{flags}");
+        assert_eq!(to_text(&open(&folder.path().join("out.png"))), expected, "{flags}");
     }
 }
 

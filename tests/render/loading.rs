@@ -3,17 +3,16 @@
 use std::time::Duration;
 
 use framestamp::demo::{
-    map::{Map, Rect},
+    map::{Image, Map, Rect},
     render::Headless,
 };
-use image::{Rgba, RgbaImage};
 
 use crate::{
     cases::{self, Case, LETTERS, json, layer, packed, packed_layer, tmx},
-    pictures::{png, rasterise, to_text, whole_view},
+    pictures::{png, quads, rasterise, to_text, whole_view},
 };
 
-fn check_every_case(draw: impl Fn(Map, Duration) -> RgbaImage) {
+fn check_every_case(draw: impl Fn(Map, Duration) -> Image) {
     let wrong = cases::all().into_iter().filter_map(|case| {
         let drawn = case.load().map_or_else(|error| format!("{error:#}"), |map| to_text(&draw(map, case.time)));
         (drawn != case.expected).then(|| format!("{}: {drawn}, not {}", case.name, case.expected))
@@ -22,7 +21,7 @@ fn check_every_case(draw: impl Fn(Map, Duration) -> RgbaImage) {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-pub fn draw_whole(gpu: &Headless, mut map: Map, time: Duration) -> RgbaImage {
+pub fn draw_whole(gpu: &Headless, mut map: Map, time: Duration) -> Image {
     map.remove_parallax();
     let (size, view) = whole_view(&map, time);
     gpu.picture(&mut gpu.renderer(&map).unwrap().without_backdrop(), size, &[view]).unwrap()
@@ -100,7 +99,7 @@ fn parallax_multiplies_through_groups_and_turns_about_the_origin() {
 #[test]
 fn a_painting_lasts_until_a_tile_in_it_changes() {
     let map = Case::new("", cases::animated(), "").load().unwrap();
-    let lasts = |ms| map.paint(0, map.bounds(), Duration::from_millis(ms)).lasts;
+    let lasts = |ms| map.paint(0, map.bounds(), Duration::from_millis(ms), &mut drop).lasts;
     assert_eq!(lasts(300), Duration::from_millis(300)..Duration::from_millis(330));
     assert_eq!(lasts(299), Duration::from_millis(200)..Duration::from_millis(300));
 }
@@ -114,14 +113,14 @@ fn the_camera_starts_at_a_spawn_point_or_in_the_middle() {
 
 #[test]
 fn what_is_painted_does_not_grow_with_the_map() {
-    let quads = |side: u32| {
+    let painted = |side: u32| {
         let objects = (0..side * side / 16)
             .map(|n| format!(r#"<object gid="2" x="{}" y="{}"/>"#, n % (side / 4) * 8, n / (side / 4) * 8));
         let cells = packed_layer("zlib", &packed("zlib", &vec![1; (side * side) as usize]));
         let map = load([side; 2], "", &format!("{cells}<objectgroup>{}</objectgroup>", objects.collect::<String>()));
-        map.paint(0, Rect::new([10.0; 2], [32.0; 2]), Duration::ZERO).quads
+        quads(&map, 0, Rect::new([10.0; 2], [32.0; 2]), Duration::ZERO)
     };
-    let (small, large) = (quads(32), quads(320));
+    let (small, large) = (painted(32), painted(320));
     assert_eq!(small.len(), 16 * 16 + 4 * 4);
     assert!(small.iter().map(|quad| quad.placement).eq(large.iter().map(|quad| quad.placement)));
 }
@@ -138,10 +137,10 @@ fn objects_of_any_size_are_found_from_anywhere_inside_them() {
 }
 
 /// A picture in which no two pixels are alike.
-fn numbered(width: u32, height: u32, blue: u8) -> RgbaImage {
-    RgbaImage::from_fn(width, height, |x, y| {
+fn numbered(width: u32, height: u32, blue: u8) -> Image {
+    Image::from_fn([width, height], |[x, y]| {
         let [_, high, middle, low] = (y * width + x).to_be_bytes();
-        Rgba([low, middle, high + blue, 255])
+        [low, middle, high + blue, 255]
     })
 }
 
@@ -158,7 +157,7 @@ fn big_and_many_tilesets_fit_the_limits_of_webgl2() {
     let case = case.file("wide.png", png(&numbered(2100, 1, 1))).file("tall.png", png(&numbered(3, 2100, 2)));
     let map = (0..300)
         .fold(case, |case, n| {
-            case.file(&format!("{n}.png"), png(&RgbaImage::from_pixel(2, 2, Rgba([n as u8, (n >> 8) as u8, 9, 255]))))
+            case.file(&format!("{n}.png"), png(&Image::from_fn([2, 2], |_| [n as u8, (n >> 8) as u8, 9, 255])))
         })
         .load()
         .unwrap();

@@ -1,15 +1,14 @@
 //! Pictures as text, one letter a pixel, and a plain rasteriser for checking a map with no GPU.
 
-use std::{io::Cursor, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use framestamp::demo::{
-    map::{Map, Rect},
+    map::{Colour, Image, Map, Pixel, Quad, Rect},
     render::View,
 };
-use image::{Rgba, RgbaImage};
 
-fn colour(letter: char) -> Rgba<u8> {
-    Rgba(match letter {
+fn colour(letter: char) -> Pixel {
+    match letter {
         '.' => [0; 4],
         'W' => [255; 4],
         'K' => [0, 0, 0, 255],
@@ -27,32 +26,55 @@ fn colour(letter: char) -> Rgba<u8> {
             .collect::<Vec<_>>()
             .try_into()
             .unwrap(),
-    })
+    }
 }
 
 /// Rows are parted by spaces.
-pub fn from_text(text: &str) -> RgbaImage {
+pub fn from_text(text: &str) -> Image {
     let rows: Vec<Vec<_>> = text.split_whitespace().map(|row| row.chars().collect()).collect();
-    RgbaImage::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| colour(rows[y as usize][x as usize]))
+    Image::from_fn([rows[0].len() as u32, rows.len() as u32], |[x, y]| colour(rows[y as usize][x as usize]))
 }
 
 /// A pixel that is not within 2 of 255 of any letter's colour becomes `?`.
-pub fn to_text(picture: &RgbaImage) -> String {
+pub fn to_text(picture: &Image) -> String {
     let letter = |pixel| {
         ".WKRMHQDT".chars().chain('a'..='z').find(|&letter| distance(&colour(letter), pixel) <= 2).unwrap_or('?')
     };
-    picture.rows().map(|row| row.map(letter).collect::<String>()).collect::<Vec<_>>().join(" ")
+    picture.rows().map(|row| row.iter().map(letter).collect::<String>()).collect::<Vec<_>>().join(" ")
 }
 
 /// The largest difference in any channel. The colour of a transparent pixel does not count.
-pub fn distance(a: &Rgba<u8>, b: &Rgba<u8>) -> u8 {
+pub fn distance(a: &Pixel, b: &Pixel) -> u8 {
     if a[3] == 0 && b[3] == 0 { 0 } else { (0..4).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap() }
 }
 
-pub fn png(picture: &RgbaImage) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    picture.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
-    bytes.into_inner()
+pub fn png(picture: &Image) -> Vec<u8> {
+    picture.to_png(png::Compression::Fast).unwrap()
+}
+
+pub fn open(path: &Path) -> Image {
+    Image::decode(&fs::read(path).unwrap()).unwrap()
+}
+
+/// One straight colour over another.
+pub fn over(top: Colour, under: Colour) -> Colour {
+    if top[3] == 0.0 {
+        return under;
+    }
+    let through = under[3] * (1.0 - top[3]);
+    let alpha = top[3] + through;
+    let [red, green, blue] = [0, 1, 2].map(|channel| (top[channel] * top[3] + under[channel] * through) / alpha);
+    [red, green, blue, alpha]
+}
+
+pub fn to_pixel(colour: Colour) -> Pixel {
+    colour.map(|channel| (channel * 255.0).round() as u8)
+}
+
+pub fn quads(map: &Map, plane: usize, region: Rect, time: Duration) -> Vec<Quad> {
+    let mut quads = Vec::new();
+    map.paint(plane, region, time, &mut |quad| quads.push(quad));
+    quads
 }
 
 pub fn view([width, height]: [u32; 2], centre: [f64; 2], zoom: f64) -> View {
@@ -66,10 +88,10 @@ pub fn whole_view(map: &Map, time: Duration) -> ([u32; 2], View) {
 }
 
 /// What the map says lies in `region`, with no parallax.
-pub fn rasterise(map: &Map, region: Rect, time: Duration) -> RgbaImage {
+pub fn rasterise(map: &Map, region: Rect, time: Duration) -> Image {
     let [width, height] = region.size().map(|side| side as u32);
-    let mut canvas = image::Rgba32FImage::from_pixel(width, height, Rgba(map.background().unwrap_or_default()));
-    for quad in (0..map.plane_count()).flat_map(|plane| map.paint(plane, region, time).quads) {
+    let mut canvas = vec![vec![map.background().unwrap_or_default(); width as usize]; height as usize];
+    for quad in (0..map.plane_count()).flat_map(|plane| quads(map, plane, region, time)) {
         let (sprite, placement) = (&map.sprites()[quad.sprite], quad.placement);
         let area = placement.bounds().intersection(&quad.clip).intersection(&Rect::new([0.0; 2], region.size()));
         let span = |axis: usize| area.min[axis] as u32..area.max[axis].ceil() as u32;
@@ -80,11 +102,12 @@ pub fn rasterise(map: &Map, region: Rect, time: Duration) -> RgbaImage {
             if share.iter().all(|share| (0.0..1.0).contains(share)) {
                 let [u, v] =
                     [0, 1].map(|axis| sprite.corner[axis] + (share[axis] * f64::from(sprite.size[axis])) as u32);
-                let texel = map.image_of(sprite).get_pixel(u, v);
-                let tinted = Rgba([0, 1, 2, 3].map(|channel| f32::from(texel[channel]) / 255.0 * quad.tint[channel]));
-                image::Pixel::blend(canvas.get_pixel_mut(x, y), &tinted);
+                let texel = map.image_of(sprite)[[u, v]];
+                let tinted = [0, 1, 2, 3].map(|channel| f32::from(texel[channel]) / 255.0 * quad.tint[channel]);
+                let under = &mut canvas[y as usize][x as usize];
+                *under = over(tinted, *under);
             }
         }
     }
-    image::DynamicImage::from(canvas).into_rgba8()
+    Image::from_fn([width, height], |[x, y]| to_pixel(canvas[y as usize][x as usize]))
 }

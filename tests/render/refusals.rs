@@ -1,7 +1,6 @@
 //! Bad maps get an error that names the file and the cause.
 
-use framestamp::demo::map::Map;
-use image::RgbaImage;
+use framestamp::demo::map::{Image, Map};
 
 use crate::{
     cases::{Case, LETTERS, json, layer, packed, packed_layer, tmx},
@@ -55,7 +54,7 @@ fn what_is_not_a_map_is_told_apart() {
     refused(map("{\"width\": }"), &["JSON is not valid", "line 1"]);
     refused(map("{}"), &["no tilewidth"]);
     refused(map("GIF89a"), &["GIF", "save it as PNG"]);
-    refused(map(&png(&RgbaImage::new(9, 9))[..40]), &[]);
+    refused(map(&png(&Image::new([9, 9]))[..40]), &[]);
     let folder = tempfile::tempdir().unwrap();
     assert!(format!("{:#}", Map::load(folder.path()).err().unwrap()).contains("it is a folder"));
 }
@@ -113,7 +112,7 @@ fn limits_are_enforced_before_the_work_is_done() {
         with(r#"<layer width="4000000000" height="4000000000"><data encoding="csv">1</data></layer>"#),
         &["cells", "limit"],
     );
-    refused(map(png(&RgbaImage::new(16_385, 1))), &["16385×1", "limit"]);
+    refused(map(png(&Image::new([16_385, 1]))), &["16385×1", "limit"]);
     refused(with(&"<group>".repeat(100_000)), &["nested", "limit"]);
     refused(with(&r#"<group name="/>">"#.repeat(100_000)), &["nested", "limit"]);
     refused(map(r#"{"layers": ["#.repeat(100_000)), &["nested", "limit"]);

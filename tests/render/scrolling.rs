@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use framestamp::demo::{
-    map::Map,
+    map::{Image, Map, Pixel},
     render::{Facing, Headless, Renderer, View, Walker},
 };
-use image::{Rgba, RgbaImage, imageops};
 
 use crate::{
     cases::{self, Case, LETTERS, layer, tmx},
@@ -26,7 +25,7 @@ fn srgb(light: f64) -> u8 {
 }
 
 /// What a view of the opaque, repeating picture `art` must show.
-fn box_filter(art: &RgbaImage, view: &View) -> RgbaImage {
+fn box_filter(art: &Image, view: &View) -> Image {
     let [_, _, width, height] = view.viewport;
     let covered = |pixel: u32, side: u32, centre: f64, period: u32| {
         let start = centre.rem_euclid(period.into()) + (f64::from(pixel) - f64::from(side / 2)) / view.zoom;
@@ -35,23 +34,23 @@ fn box_filter(art: &RgbaImage, view: &View) -> RgbaImage {
         (start.floor() as i64..end.ceil() as i64)
             .map(move |texel| (texel.rem_euclid(period.into()) as u32, share(texel as f64)))
     };
-    RgbaImage::from_fn(width, height, |x, y| {
+    Image::from_fn([width, height], |[x, y]| {
         let mean = |channel: usize| {
             let row = |v| {
-                covered(x, width, view.centre[0], art.width())
-                    .map(|(u, share)| share * linear(art[(u, v)][channel]))
+                covered(x, width, view.centre[0], art.size()[0])
+                    .map(|(u, share)| share * linear(art[[u, v]][channel]))
                     .sum::<f64>()
             };
-            srgb(covered(y, height, view.centre[1], art.height()).map(|(v, share)| share * row(v)).sum())
+            srgb(covered(y, height, view.centre[1], art.size()[1]).map(|(v, share)| share * row(v)).sum())
         };
-        Rgba([mean(0), mean(1), mean(2), 255])
+        [mean(0), mean(1), mean(2), 255]
     })
 }
 
 struct Rig {
     gpu: Headless,
     renderer: Renderer,
-    art: RgbaImage,
+    art: Image,
 }
 
 impl Rig {
@@ -59,7 +58,7 @@ impl Rig {
         // Translucent art may round otherwise on the GPU, so the filter is judged on the GPU's own still picture.
         let art = draw_whole(&gpu, map.clone(), Duration::ZERO);
         let on_the_cpu = rasterise(map, map.bounds(), Duration::ZERO);
-        assert!(art.pixels().zip(on_the_cpu.pixels()).all(|(a, b)| distance(a, b) <= 2));
+        assert!(art.pixels().iter().zip(on_the_cpu.pixels()).all(|(a, b)| distance(a, b) <= 2));
         Self { renderer: gpu.renderer(map).unwrap(), gpu, art }
     }
 
@@ -67,7 +66,7 @@ impl Rig {
         Self::on(Headless::new().unwrap(), map)
     }
 
-    fn draw(&mut self, size: [u32; 2], views: &[View]) -> RgbaImage {
+    fn draw(&mut self, size: [u32; 2], views: &[View]) -> Image {
         self.gpu.picture(&mut self.renderer, size, views).unwrap()
     }
 
@@ -82,9 +81,13 @@ impl Rig {
     }
 }
 
+fn placed_pixels(picture: &Image) -> impl Iterator<Item = (u32, u32, &Pixel)> {
+    picture.rows().zip(0..).flat_map(|(row, y)| row.iter().zip(0..).map(move |(pixel, x)| (x, y, pixel)))
+}
+
 #[track_caller]
-fn assert_alike(drawn: &RgbaImage, expected: &RgbaImage, view: &View) {
-    for ((x, y, drawn), expected) in drawn.enumerate_pixels().zip(expected.pixels()) {
+fn assert_alike(drawn: &Image, expected: &Image, view: &View) {
+    for ((x, y, drawn), expected) in placed_pixels(drawn).zip(expected.pixels()) {
         assert!(distance(drawn, expected) <= 1, "pixel {x},{y} is {drawn:?}, not {expected:?}, in {view:?}");
     }
 }
@@ -127,7 +130,7 @@ fn a_view_wider_than_a_canvas_has_no_seam() {
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn every_level_of_a_flat_colour_comes_out_unchanged() {
-    let ramp = RgbaImage::from_fn(256, 1, |x, _| Rgba([x as u8, 255 - x as u8, x as u8, 255]));
+    let ramp = Image::from_fn([256, 1], |[x, _]| [x as u8, 255 - x as u8, x as u8, 255]);
     let mut rig = Rig::new(&Case::new("", crate::pictures::png(&ramp), "").load().unwrap());
     for y in [0.0, 0.3] {
         assert!(rig.draw([256, 1], &[view([256, 1], [128.0, y], 1.0)]) == ramp);
@@ -154,7 +157,7 @@ fn a_lone_tile_keeps_its_whole_area_at_any_fraction() {
     let mut renderer = gpu.renderer(&map).unwrap().without_backdrop();
     for (centre, zoom) in [([200.3, 200.0], 2.0), ([199.1, 201.7], 2.5), ([203.6, 200.5], 0.5)] {
         let picture = gpu.picture(&mut renderer, SIZE, &[view(SIZE, centre, zoom)]).unwrap();
-        let area: f64 = picture.pixels().map(|pixel| f64::from(pixel[3]) / 255.0).sum();
+        let area: f64 = picture.pixels().iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum();
         assert!((area - 4.0 * zoom * zoom).abs() < 0.05, "{area} at {centre:?}");
     }
 }
@@ -182,12 +185,12 @@ fn each_lane_has_its_own_camera_and_time() {
 fn odd_views_are_survived() {
     let mut rig = Rig::new(&harsh_map(""));
     let backdrop = rig.draw([4, 4], &[]);
-    assert!(backdrop.pixels().all(|pixel| pixel[3] == 255));
+    assert!(backdrop.pixels().iter().all(|pixel| pixel[3] == 255));
     for viewport in [[0, 0, 0, 0], [0, 0, 4, 0], [9, 9, 5, 5]] {
         assert!(rig.draw([4, 4], &[View { viewport, ..view([4, 4], [0.0; 2], 2.0) }]) == backdrop);
     }
     for (centre, zoom) in [(f64::NAN, 1.0), (f64::INFINITY, 1.0), (1e300, 1.0), (0.0, 0.0), (0.0, f64::NAN)] {
-        assert!(rig.draw([4, 4], &[view([4, 4], [centre; 2], zoom)]).pixels().all(|pixel| pixel[3] == 255));
+        assert!(rig.draw([4, 4], &[view([4, 4], [centre; 2], zoom)]).pixels().iter().all(|pixel| pixel[3] == 255));
     }
 }
 
@@ -200,8 +203,8 @@ fn the_walker_moves_below_a_pixel_and_stays_in_its_lane() {
         let walker = Some(Walker { position, facing: Facing::Left, stride: 5 });
         rig.draw([80, 90], &[View { walker, ..view([80, 60], [1e7, 0.0], 2.0) }])
     };
-    let darkened = |picture: &RgbaImage| -> Vec<(f64, f64)> {
-        let lane = picture.enumerate_pixels().filter(|(_, y, pixel)| *y < 60 && pixel[1] < 255);
+    let darkened = |picture: &Image| -> Vec<(f64, f64)> {
+        let lane = placed_pixels(picture).filter(|(_, y, pixel)| *y < 60 && pixel[1] < 255);
         lane.map(|(x, _, pixel)| (f64::from(x), f64::from(255 - pixel[1]))).collect()
     };
     let middle = |pixels: &[(f64, f64)]| {
@@ -213,7 +216,7 @@ fn the_walker_moves_below_a_pixel_and_stays_in_its_lane() {
     let moved = middle(&darkened(&draw([1e7 + 0.2, 0.0]))) - middle(&centred);
     assert!((moved - 0.4).abs() < 0.1, "it moved by {moved}");
 
-    let below_the_lane = |picture: &RgbaImage| imageops::crop_imm(picture, 0, 60, 80, 30).to_image();
+    let below_the_lane = |picture: &Image| picture.part([0, 60], [80, 30]);
     let (at_the_edge, gone) = (draw([1e7, 15.0]), draw([0.0, 0.0]));
     assert!(!darkened(&at_the_edge).is_empty() && darkened(&gone).is_empty());
     assert!(below_the_lane(&at_the_edge) == below_the_lane(&gone));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use image::RgbImage;
+use framestamp::demo::map::Image;
 use serde_json::{Value, json};
 
 /// Drawing in software on a busy machine is slow, so this is only there to end a hang.
@@ -80,9 +80,9 @@ impl Browser {
         self.post("/window/rect", json!({"width": 600, "height": 400}));
     }
 
-    pub fn screenshot(&self) -> RgbImage {
+    pub fn screenshot(&self) -> Image {
         let reply = self.devtools("Page.captureScreenshot", json!({}));
-        image::load_from_memory(&BASE64_STANDARD.decode(reply["data"].as_str().unwrap()).unwrap()).unwrap().into_rgb8()
+        Image::decode(&BASE64_STANDARD.decode(reply["data"].as_str().unwrap()).unwrap()).unwrap()
     }
 
     /// The console's errors since the last call.

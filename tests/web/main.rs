@@ -2,7 +2,7 @@
 
 mod browser;
 
-use image::RgbImage;
+use framestamp::demo::map::Image;
 use serde_json::Value;
 
 use browser::Browser;
@@ -35,11 +35,12 @@ fn draw_frames(browser: &Browser, count: u64) {
 }
 
 /// How many pixels to the left the picture has moved, judged by its left third, which the walker stays out of.
-fn scrolled(before: &RgbImage, after: &RgbImage) -> u32 {
-    let (width, height) = (before.width() / 3, before.height());
+fn scrolled(before: &Image, after: &Image) -> u32 {
+    let [whole_width, height] = before.size();
+    let width = whole_width / 3;
     let difference = |shift: &u32| -> u64 {
         let pixels = (0..height).step_by(4).flat_map(|y| (0..width).map(move |x| (x, y)));
-        pixels.map(|(x, y)| u64::from(before[(x + shift, y)][1].abs_diff(after[(x, y)][1]))).sum()
+        pixels.map(|(x, y)| u64::from(before[[x + shift, y]][1].abs_diff(after[[x, y]][1]))).sum()
     };
     let best = (0..width).min_by_key(difference).unwrap();
     assert!(difference(&best) * 4 < difference(&(best + 21)), "the pictures are blank or unrelated");

@@ -1,6 +1,6 @@
 //! Every key, pressed on Xvfb.
 
-use image::{GenericImageView, RgbImage};
+use framestamp::demo::map::Image;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
 
@@ -13,7 +13,7 @@ fn wait_for_settings(program: &Program, words: &str) {
 }
 
 /// The picture after the keys have been handled, in a paused program.
-fn after(xvfb: &Xvfb, program: &Program, keys: &str) -> RgbImage {
+fn after(xvfb: &Xvfb, program: &Program, keys: &str) -> Image {
     let before = xvfb.screenshot();
     xvfb.press(keys);
     eventually(keys, || (xvfb.screenshot() != before).then_some(()));
@@ -75,7 +75,7 @@ fn keys_line_up_snap_and_hide() {
     let program = xvfb.run("--mode naive,locked --tick-hz 7 --speed 10.01 --no-hud --size 320x240");
     program.wait_for_frames(10);
     pause(&xvfb, &program);
-    let lanes_agree = |picture: &RgbImage| lane(picture, 0, 2) == lane(picture, 1, 2);
+    let lanes_agree = |picture: &Image| lane(picture, 0, 2) == lane(picture, 1, 2);
     assert!(!lanes_agree(&xvfb.screenshot()));
     let mut blended = after(&xvfb, &program, "l");
     assert!(lanes_agree(&blended));
@@ -95,7 +95,7 @@ fn keys_line_up_snap_and_hide() {
 fn the_panel_changes_the_running_settings() {
     let xvfb = Xvfb::start(60);
     let program = xvfb.run("--mode fixed --size 640x360 --speed 0");
-    let patch = || xvfb.screenshot().view(400, 120, 100, 100).to_image();
+    let patch = || xvfb.screenshot().part([400, 120], [100, 100]);
     let map = patch();
     xvfb.press("Tab");
     eventually("the panel", || (patch() != map).then_some(()));

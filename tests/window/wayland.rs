@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use image::Rgb;
+use framestamp::demo::map::Image;
 
 use crate::program::{Process, Program, assert_keeps_time, eventually};
 
@@ -19,13 +19,14 @@ fn it_draws_keeps_time_and_reports_the_rate_that_it_really_sees() {
     eventually("weston", || runtime.path().join("test").exists().then_some(()));
 
     let map = runtime.path().join("magenta.png");
-    image::RgbImage::from_pixel(8, 8, Rgb([255, 0, 255])).save(&map).unwrap();
+    crate::picture::save_plain(&map, [255, 0, 255, 255]);
     let program = Program::start(&environment, &format!("--mode fixed --no-hud --fullscreen --map {}", map.display()));
     eventually("the map on screen", || {
         let folder = tempfile::tempdir().unwrap();
         Command::new("weston-screenshooter").envs(environment).current_dir(&folder).status().unwrap();
-        let picture = image::open(fs::read_dir(&folder).unwrap().next()?.unwrap().path()).unwrap().into_rgb8();
-        (picture[(20, 280)] == Rgb([255, 0, 255]) && picture[(200, 150)] != Rgb([255, 0, 255])).then_some(())
+        let picture =
+            Image::decode(&fs::read(fs::read_dir(&folder).unwrap().next()?.unwrap().path()).unwrap()).unwrap();
+        (picture[[20, 280]] == [255, 0, 255, 255] && picture[[200, 150]] != [255, 0, 255, 255]).then_some(())
     });
     program.wait_for_frames(150);
     program.terminate();

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use image::{Rgb, RgbImage};
+use framestamp::demo::map::Image;
 
 use crate::picture::{colours, lane};
 use crate::program::{Program, assert_keeps_time, eventually, framestamp};
@@ -80,14 +80,14 @@ fn a_dropped_map_is_opened_and_a_bad_one_keeps_the_old() {
     let xvfb = Xvfb::start(60);
     let program = xvfb.run("--mode fixed --no-hud --size 320x240");
     let [red, bad] = ["red.png", "bad.tmx"].map(|name| program.folder.path().join(name));
-    RgbImage::from_pixel(16, 16, Rgb([255, 0, 0])).save(&red).unwrap();
+    crate::picture::save_plain(&red, [255, 0, 0, 255]);
     std::fs::write(&bad, "<map orientation=\"isometric\"/>").unwrap();
 
     xvfb.drop_file(&red);
-    let is_red = |picture: &RgbImage| picture[(3, 3)] == Rgb([255, 0, 0]);
+    let is_red = |picture: &Image| picture[[3, 3]] == [255, 0, 0, 255];
     eventually("the red map", || is_red(&xvfb.screenshot()).then_some(()));
     xvfb.drop_file(&bad);
-    let with_error = eventually("the error", || Some(xvfb.screenshot()).filter(|picture| picture[(100, 120)][0] < 255));
+    let with_error = eventually("the error", || Some(xvfb.screenshot()).filter(|picture| picture[[100, 120]][0] < 255));
     assert!(is_red(&with_error) && program.read("log").contains("bad.tmx"));
 }
 

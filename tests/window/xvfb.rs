@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use image::RgbImage;
+use framestamp::demo::map::Image;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::*;
@@ -51,12 +51,13 @@ impl Xvfb {
         self.xdotool(&format!("windowfocus --sync {} key {keys}", self.window()));
     }
 
-    pub fn screenshot(&self) -> RgbImage {
+    pub fn screenshot(&self) -> Image {
         let window = self.window();
         let size = self.connection.get_geometry(window).unwrap().reply().unwrap();
         let image = self.connection.get_image(ImageFormat::Z_PIXMAP, window, 0, 0, size.width, size.height, !0);
-        let rgb = image.unwrap().reply().unwrap().data.chunks(4).flat_map(|bgr| [bgr[2], bgr[1], bgr[0]]).collect();
-        RgbImage::from_vec(size.width.into(), size.height.into(), rgb).unwrap()
+        let bytes = image.unwrap().reply().unwrap().data;
+        let mut pixels = bytes.chunks(4).map(|bgr| [bgr[2], bgr[1], bgr[0], 255]);
+        Image::from_fn([size.width.into(), size.height.into()], |_| pixels.next().unwrap())
     }
 
     pub fn atom(&self, name: &str) -> Atom {

@@ -1,7 +1,7 @@
 //! The command line. Flags are a contract: add to them, never rename them.
 
 use std::ffi::OsString;
-use std::io::Write;
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -9,7 +9,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::render::RenderArgs;
 use super::replay::ReplayArgs;
-use super::{render, sim, window};
+use super::{render, sim, terminal, window};
 use crate::demo::session::interrupt;
 use crate::demo::session::tick_log;
 use crate::demo::window::flags::WindowArgs;
@@ -71,24 +71,47 @@ impl Cli {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit());
+    let cli = Cli::read(std::env::args_os()).unwrap_or_else(|error| safe_to_print(error).exit());
     start_logging();
+    #[cfg(unix)]
+    survive_file_size_limit();
     match cli.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(std::io::stderr(), "error: {error:#}");
+            let _ = terminal::print_line(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
+}
+
+/// clap quotes arguments amid escape codes of its own, so it is asked for the same error about escaped arguments.
+fn safe_to_print(error: clap::Error) -> clap::Error {
+    let arguments = std::env::args_os().map(|argument| terminal::escape(&argument.to_string_lossy()));
+    Cli::read(arguments).err().unwrap_or(error)
+}
+
+/// A write beyond `ulimit -f` then fails like one to a full disk, where it would have killed the process.
+#[cfg(unix)]
+fn survive_file_size_limit() {
+    use nix::sys::signal::{SigSet, Signal};
+    let _ = SigSet::from(Signal::SIGXFSZ).thread_block();
 }
 
 fn start_logging() {
     // Drivers complain about every back end that is tried and not used, so they are heard only through RUST_LOG.
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("framestamp=info"))
         .filter_module(tick_log::TARGET, log::LevelFilter::Info)
-        .format(|out, record| match record.target() {
-            tick_log::TARGET => writeln!(out, "{}", record.args()),
-            _ => writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()),
-        })
+        .format(|_, record| print_record(record))
         .init();
+}
+
+fn print_record(record: &log::Record) -> std::io::Result<()> {
+    if record.target() != tick_log::TARGET {
+        return terminal::print_line(format_args!("{}: {}", record.level().as_str().to_lowercase(), record.args()));
+    }
+    terminal::print_line(record.args()).inspect_err(|error| {
+        if error.kind() == ErrorKind::BrokenPipe {
+            interrupt::reader_left();
+        }
+    })
 }

@@ -4,6 +4,7 @@ pub mod cli;
 pub mod render;
 pub mod replay;
 pub mod sim;
+mod terminal;
 #[cfg(target_family = "wasm")]
 pub mod web;
 pub mod window;

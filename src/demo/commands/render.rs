@@ -1,6 +1,6 @@
 //! `framestamp render`: one picture of a map.
 
-use std::{io::Cursor, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
 
@@ -67,9 +67,7 @@ pub fn run(args: &RenderArgs) -> Result<()> {
 
     let gpu = Headless::new()?;
     let picture = gpu.picture(&mut gpu.renderer(&map)?.without_backdrop(), size, &[view])?;
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png)?;
-    destination.write_all(png.get_ref())
+    destination.write_all(&picture.to_png(png::Compression::Fast)?)
 }
 
 fn time(text: &str) -> Parsed<Duration> {

@@ -1,25 +1,15 @@
 //! Turns a file of either of Tiled's formats into elements.
 
-use std::io::Read;
-
 use anyhow::{Result, bail, ensure};
-use encoding_rs_io::DecodeReaderBytes;
 
 use super::element::Element;
 use super::{json, xml};
 
 /// Parses XML or JSON whose root must be a `kind`.
 pub fn parse(bytes: &[u8], kind: &str) -> Result<Element> {
-    let mut transcoded = Vec::new();
-    let bytes = if matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
-        DecodeReaderBytes::new(bytes).read_to_end(&mut transcoded)?;
-        &transcoded
-    } else {
-        bytes
-    };
-    // A name in a legacy encoding is no reason to refuse a map.
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{FEFF}').trim_start();
+    // A byte order mark overrules UTF-8. A name in a legacy encoding is no reason to refuse a map.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.trim_start();
     let root = match text.chars().next() {
         Some('<') => xml::parse(text)?,
         Some('{') => json::parse(text, kind)?,

@@ -48,6 +48,13 @@ impl Rect {
         self.union(other) == *self
     }
 
+    /// Cuts it into squares, row by row. The last ones of each row and column may be smaller.
+    pub fn split(self, side: f64) -> impl Iterator<Item = Self> {
+        let [columns, rows] = self.size().map(|length| (length / side).ceil() as u32);
+        let square = move |x, y| Self::new([x, y].map(|n| f64::from(n) * side), [side; 2]).moved(self.min);
+        (0..rows).flat_map(move |y| (0..columns).map(move |x| square(x, y).intersection(&self)))
+    }
+
     /// Every `n` for which `item`, moved by `n × step` along `axis`, overlaps this rectangle on that axis.
     pub fn steps_overlapped(&self, item: &Self, step: f64, axis: usize) -> Range<i64> {
         let first = ((self.min[axis] - item.max[axis]) / step).floor() + 1.0;

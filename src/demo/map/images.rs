@@ -2,16 +2,15 @@
 
 use std::{
     collections::HashMap,
-    io::Cursor,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use anyhow::{Context, Result, ensure};
 
 use super::cells::from_base64;
 use super::element::Element;
 use super::files::{Files, resolve};
+use super::image::Image;
 use super::limits::{Budget, IMAGE_SIDE, PIXELS};
 
 /// A rectangle of an image.
@@ -26,7 +25,7 @@ type ColourKey = Option<[u8; 4]>;
 
 #[derive(Default)]
 pub struct Images {
-    pub decoded: Vec<RgbaImage>,
+    pub decoded: Vec<Image>,
     pub sprites: Vec<Sprite>,
     image_indices: HashMap<(PathBuf, ColourKey), usize>,
     sprite_indices: HashMap<Sprite, usize>,
@@ -35,7 +34,7 @@ pub struct Images {
 }
 
 pub fn is_image(bytes: &[u8]) -> bool {
-    image::guess_format(bytes).is_ok()
+    Image::format_of(bytes).is_some()
 }
 
 impl Images {
@@ -60,25 +59,19 @@ impl Images {
     }
 
     pub fn decode(&mut self, bytes: &[u8], key: ColourKey) -> Result<usize> {
-        let format = match image::guess_format(bytes) {
-            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
-            Ok(other) => bail!("it is a {} image: save it as PNG", format!("{other:?}").to_uppercase()),
-            Err(_) => bail!("it is not a PNG or JPEG image"),
-        };
-        let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder()?;
-        let (width, height) = decoder.dimensions();
+        let [width, height] = Image::size_of(bytes)?;
         ensure!(width.max(height) <= IMAGE_SIDE, "it is {width}×{height} pixels, and the limit is {IMAGE_SIDE} a side");
         self.image_pixels.spend(u64::from(width) * u64::from(height), "pixels of images")?;
-        let mut image = DynamicImage::from_decoder(decoder)?.into_rgba8();
+        let mut image = Image::decode(bytes)?;
         if let Some(key) = key {
-            image.pixels_mut().filter(|pixel| pixel.0[..3] == key[..3]).for_each(|pixel| pixel.0 = [0; 4]);
+            image.pixels_mut().iter_mut().filter(|pixel| pixel[..3] == key[..3]).for_each(|pixel| *pixel = [0; 4]);
         }
         self.decoded.push(image);
         Ok(self.decoded.len() - 1)
     }
 
     pub fn size(&self, image: usize) -> [u32; 2] {
-        self.decoded[image].dimensions().into()
+        self.decoded[image].size()
     }
 
     pub fn whole(&mut self, image: usize) -> Result<usize> {

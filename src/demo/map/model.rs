@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use image::RgbaImage;
-
 use super::colour::Colour;
 use super::geometry::{Point, Rect};
+use super::image::Image;
 use super::images::Sprite;
 use super::layer::Layer;
 use super::tile::Tile;
@@ -23,7 +22,7 @@ pub struct Map {
     pub(super) reversed: [bool; 2],
     pub(super) planes: Vec<Plane>,
     pub(super) tiles: Arc<[Tile]>,
-    pub(super) images: Arc<[RgbaImage]>,
+    pub(super) images: Arc<[Image]>,
     pub(super) sprites: Arc<[Sprite]>,
     pub(super) sources: Vec<PathBuf>,
 }
@@ -77,7 +76,7 @@ impl Map {
         &self.sprites
     }
 
-    pub fn image_of(&self, sprite: &Sprite) -> &RgbaImage {
+    pub fn image_of(&self, sprite: &Sprite) -> &Image {
         &self.images[sprite.image]
     }
 }

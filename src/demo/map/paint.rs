@@ -11,8 +11,6 @@ use super::model::Map;
 /// Cells, objects and copies looked at for one painting. Only a pathological map, such as huge tiles on a tiny grid,
 /// gets this far, and is then drawn in part instead of freezing the window.
 const MAX_STEPS: usize = 1 << 22;
-/// The same for what is drawn, which also takes memory.
-const MAX_QUADS: usize = 1 << 20;
 
 /// A sprite to draw. Its coordinates count from the top left corner of the painted region.
 #[derive(Debug, PartialEq)]
@@ -25,8 +23,6 @@ pub struct Quad {
 }
 
 pub struct Painting {
-    /// Back to front.
-    pub quads: Vec<Quad>,
     /// The times at which every animated tile in it shows the same frame.
     pub lasts: Range<Duration>,
     /// False if there was too much to draw.
@@ -34,13 +30,13 @@ pub struct Painting {
 }
 
 impl Map {
-    /// `region` may be anywhere: the map repeats.
-    pub fn paint(&self, plane: usize, region: Rect, time: Duration) -> Painting {
+    /// Gives `draw` what lies in `region`, back to front. That may be anywhere: the map repeats.
+    pub fn paint(&self, plane: usize, region: Rect, time: Duration, draw: &mut dyn FnMut(Quad)) -> Painting {
         let time = u64::try_from(time.as_millis()).unwrap_or(u64::MAX);
-        let mut painter = Painter { map: self, region, time, lasts: 0..u64::MAX, quads: Vec::new(), steps: 0 };
+        let mut painter = Painter { map: self, region, time, lasts: 0..u64::MAX, draw, steps: 0 };
         let complete = painter.plane(plane).is_some();
         let lasts = Duration::from_millis(painter.lasts.start)..Duration::from_millis(painter.lasts.end);
-        Painting { quads: painter.quads, lasts, complete }
+        Painting { lasts, complete }
     }
 }
 
@@ -50,7 +46,7 @@ struct Painter<'a> {
     region: Rect,
     time: u64,
     lasts: Range<u64>,
-    quads: Vec<Quad>,
+    draw: &'a mut dyn FnMut(Quad),
     steps: usize,
 }
 
@@ -69,7 +65,7 @@ struct Patch {
 impl Painter<'_> {
     fn step(&mut self) -> Option<()> {
         self.steps += 1;
-        (self.steps <= MAX_STEPS && self.quads.len() < MAX_QUADS).then_some(())
+        (self.steps <= MAX_STEPS).then_some(())
     }
 
     fn plane(&mut self, plane: usize) -> Option<()> {
@@ -158,6 +154,6 @@ impl Painter<'_> {
     fn push(&mut self, sprite: usize, placement: Placement, opacity: f32, patch: &Patch) {
         let [red, green, blue, alpha] = patch.tint;
         let tint = [red, green, blue, alpha * opacity];
-        self.quads.push(Quad { sprite, placement: placement.moved(patch.shift), tint, clip: patch.clip });
+        (self.draw)(Quad { sprite, placement: placement.moved(patch.shift), tint, clip: patch.clip });
     }
 }

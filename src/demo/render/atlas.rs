@@ -2,9 +2,7 @@
 
 use std::cmp::Reverse;
 
-use image::RgbaImage;
-
-use crate::demo::map::Map;
+use crate::demo::map::{Image, Map};
 
 /// The largest texture that every WebGL2 device takes.
 const PAGE_SIDE: u32 = 2048;
@@ -25,7 +23,7 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(map: &Map, upload: impl Fn(&RgbaImage) -> wgpu::BindGroup) -> Self {
+    pub fn new(map: &Map, upload: impl Fn(&Image) -> wgpu::BindGroup) -> Self {
         let packed = pack(map);
         let pages =
             packed.chunk_by(|a, b| a.1.page == b.1.page).map(|pieces| upload(&draw_page(map, pieces))).collect();
@@ -64,21 +62,13 @@ fn pack(map: &Map) -> Vec<(usize, Piece)> {
     pieces
 }
 
-fn draw_page(map: &Map, pieces: &[(usize, Piece)]) -> RgbaImage {
+fn draw_page(map: &Map, pieces: &[(usize, Piece)]) -> Image {
     let side = |axis: usize| pieces.iter().map(|(_, piece)| piece.on_page[axis] + piece.size[axis]).fold(1, u32::max);
-    let mut page = RgbaImage::new(side(0), side(1));
+    let mut page = Image::new([0, 1].map(side));
     for (sprite, piece) in pieces {
         let sprite = &map.sprites()[*sprite];
-        let image = map.image_of(sprite);
-        let source = [0, 1].map(|axis| sprite.corner[axis] + piece.in_sprite[axis]);
-        for row in 0..piece.size[1] {
-            let bytes = |image: &RgbaImage, [x, y]: [u32; 2]| {
-                let start = 4 * ((y + row) * image.width() + x) as usize;
-                start..start + 4 * piece.size[0] as usize
-            };
-            let (from, to) = (bytes(image, source), bytes(&page, piece.on_page));
-            (*page)[to].copy_from_slice(&image.as_raw()[from]);
-        }
+        let corner = [0, 1].map(|axis| sprite.corner[axis] + piece.in_sprite[axis]);
+        page.copy(piece.on_page, map.image_of(sprite), corner, piece.size);
     }
     page
 }

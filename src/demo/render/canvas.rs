@@ -1,6 +1,6 @@
 //! A part of one plane, painted at the art's resolution.
 
-use std::{ops::Range, sync::Once, time::Duration};
+use std::{mem, ops::Range, sync::Once, time::Duration};
 
 use wgpu::util::DeviceExt;
 
@@ -8,7 +8,7 @@ use super::atlas::{Atlas, Piece};
 use super::gpu;
 use super::lens::Lens;
 use super::pipelines::{Pipelines, SpriteVertex};
-use crate::demo::map::{Colour, Map, Placement, Point, Quad, Rect};
+use crate::demo::map::{Colour, Map, Painting, Placement, Point, Quad, Rect};
 
 /// The most texels that a pane shows each way. With its margins a canvas is then at most 1024, where `f32` still
 /// resolves a ten-thousandth of a texel.
@@ -20,6 +20,8 @@ const MARGINS: Point = [128.0, 24.0];
 const LEAD: Point = [56.0, 6.0];
 /// Texels around a pane that the filter may read.
 const APRON: f64 = 2.0;
+/// The vertices of 65,536 tiles, 19 MB. Beyond these the GPU must catch up, so that memory does not follow the tiles.
+const BATCH_VERTICES: usize = 6 << 16;
 
 pub struct Canvas {
     pub texture: wgpu::BindGroup,
@@ -39,24 +41,23 @@ impl Canvas {
     }
 }
 
-/// Cuts a rectangle of the window into parts that one canvas each can fill.
-pub fn split(pixels: Rect, zoom: f64) -> impl Iterator<Item = Rect> {
-    let side = (PANE_TEXELS * zoom).floor();
-    let [columns, rows] = pixels.size().map(|length| (length / side).ceil() as u32);
-    let part =
-        move |x, y| Rect::new([x, y].map(|n| f64::from(n) * side), [side; 2]).moved(pixels.min).intersection(&pixels);
-    (0..rows).flat_map(move |y| (0..columns).map(move |x| part(x, y)))
+/// The most pixels that one canvas can fill, each way.
+pub fn pane_side(zoom: f64) -> f64 {
+    (PANE_TEXELS * zoom).floor()
 }
 
 /// All that it takes to paint a canvas.
 pub struct Studio<'a> {
     pub device: &'a wgpu::Device,
+    pub queue: &'a wgpu::Queue,
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub map: &'a Map,
     pub atlas: &'a Atlas,
     pub pipelines: &'a Pipelines,
     /// Under the backmost plane, premultiplied.
     pub ground: Colour,
+    /// The vertices that `encoder` keeps alive.
+    pub unsubmitted: usize,
 }
 
 impl Studio<'_> {
@@ -83,29 +84,48 @@ impl Studio<'_> {
             }
         };
         let region = Rect::new([0, 1].map(|axis| (centre[axis] - size[axis] / 2.0).round()), size);
-        let painting = self.map.paint(plane, region, time);
+        let (painting, inked) = self.paint(&view, plane, region, time);
         if !painting.complete {
             static WARNING: Once = Once::new();
             WARNING.call_once(|| log::warn!("the map has too many tiles in view, and some are left out"));
         }
-        let ground = if plane == 0 { self.ground } else { [0.0; 4] };
-        self.paint(&view, size, &painting.quads, ground);
-        let sprites = painting.quads.iter().map(|quad| quad.placement.bounds());
-        let inked =
-            sprites.chain((ground[3] > 0.0).then(|| Rect::new([0.0; 2], size))).reduce(|all, one| all.union(&one));
-        let Rect { min, max } = inked.unwrap_or(Rect::new([0.0; 2], [0.0; 2]));
-        let inked = Rect { min: min.map(f64::floor), max: max.map(f64::ceil) };
         Canvas { texture, inked, view, plane, region, lasts: painting.lasts }
     }
 
-    fn paint(&mut self, view: &wgpu::TextureView, size: Point, quads: &[Quad], ground: Colour) {
-        let mut mesh = Mesh { size, vertices: Vec::new(), batches: Vec::new() };
-        for quad in quads {
-            for piece in &self.atlas.pieces[quad.sprite] {
-                mesh.add(quad, piece, self.map.sprites()[quad.sprite].size);
+    /// Also gives the texels that were inked.
+    fn paint(&mut self, view: &wgpu::TextureView, plane: usize, region: Rect, time: Duration) -> (Painting, Rect) {
+        let Self { map, atlas, .. } = *self;
+        let ground = if plane == 0 { self.ground } else { [0.0; 4] };
+        let mut inked = (ground[3] > 0.0).then(|| Rect::new([0.0; 2], region.size()));
+        let mut clear_to = Some(ground);
+        let mut mesh = Mesh { size: region.size(), vertices: Vec::new(), runs: Vec::new() };
+        let painting = map.paint(plane, region, time, &mut |quad| {
+            let bounds = quad.placement.bounds();
+            inked = Some(inked.map_or(bounds, |inked| inked.union(&bounds)));
+            for piece in &atlas.pieces[quad.sprite] {
+                mesh.add(&quad, piece, map.sprites()[quad.sprite].size);
             }
-        }
-        let mut pass = gpu::clearing_pass(self.encoder, "canvas", view, ground);
+            if self.unsubmitted + mesh.vertices.len() >= BATCH_VERTICES {
+                self.draw(view, clear_to.take(), &mut mesh);
+                self.catch_up();
+            }
+        });
+        self.draw(view, clear_to, &mut mesh);
+        let Rect { min, max } = inked.unwrap_or(Rect::new([0.0; 2], [0.0; 2]));
+        (painting, Rect { min: min.map(f64::floor), max: max.map(f64::ceil) })
+    }
+
+    fn catch_up(&mut self) {
+        let full = mem::replace(self.encoder, self.device.create_command_encoder(&Default::default()));
+        self.queue.submit([full.finish()]);
+        // A browser cannot wait, and a lost device is reported by the frame that follows.
+        let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.unsubmitted = 0;
+    }
+
+    /// Leaves `mesh` empty.
+    fn draw(&mut self, view: &wgpu::TextureView, clear_to: Option<Colour>, mesh: &mut Mesh) {
+        let mut pass = gpu::pass(self.encoder, "canvas", view, clear_to);
         if mesh.vertices.is_empty() {
             return;
         }
@@ -116,10 +136,12 @@ impl Studio<'_> {
         });
         pass.set_pipeline(&self.pipelines.sprites);
         pass.set_vertex_buffer(0, vertices.slice(..));
-        for (page, vertices) in mesh.batches {
+        for (page, vertices) in mesh.runs.drain(..) {
             pass.set_bind_group(0, &self.atlas.pages[page], &[]);
             pass.draw(vertices, 0..1);
         }
+        self.unsubmitted += mesh.vertices.len();
+        mesh.vertices.clear();
     }
 }
 
@@ -130,18 +152,12 @@ struct Mesh {
     size: Point,
     vertices: Vec<SpriteVertex>,
     /// Runs of vertices that use one page of the atlas.
-    batches: Vec<(usize, Range<u32>)>,
+    runs: Vec<(usize, Range<u32>)>,
 }
 
 impl Mesh {
-    /// What fits the largest buffer that WebGL2 is asked for, with room for one more polygon.
-    const MAX_VERTICES: usize = (1 << 28) / size_of::<SpriteVertex>() - 32;
-
     fn add(&mut self, quad: &Quad, piece: &Piece, sprite_size: [u32; 2]) {
         let start = self.vertices.len();
-        if start > Self::MAX_VERTICES {
-            return;
-        }
         let source = Placement::upright(piece.on_page.map(f64::from), piece.size.map(f64::from));
         let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|corner: [u32; 2]| {
             let share =
@@ -166,9 +182,9 @@ impl Mesh {
             tint: quad.tint,
         }));
         let end = self.vertices.len() as u32;
-        match self.batches.last_mut() {
+        match self.runs.last_mut() {
             Some((page, run)) if *page == piece.page => run.end = end,
-            _ => self.batches.push((piece.page, start as u32..end)),
+            _ => self.runs.push((piece.page, start as u32..end)),
         }
     }
 }

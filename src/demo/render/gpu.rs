@@ -57,15 +57,16 @@ impl Stream {
     }
 }
 
-/// `colour` is premultiplied.
-pub fn clearing_pass<'a>(
+/// `clear_to` is premultiplied. With none, the pass adds to what `view` holds.
+pub fn pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     label: &str,
     view: &wgpu::TextureView,
-    colour: Colour,
+    clear_to: Option<Colour>,
 ) -> wgpu::RenderPass<'a> {
-    let [r, g, b, a] = colour.map(f64::from);
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
+    let clear = |[r, g, b, a]: [f64; 4]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
+    let load = clear_to.map_or(wgpu::LoadOp::Load, |colour| clear(colour.map(f64::from)));
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some(label),
         color_attachments: &[Some(wgpu::RenderPassColorAttachment {

@@ -3,15 +3,15 @@
 use std::sync::mpsc;
 
 use anyhow::{Context, Result, ensure};
-use image::RgbaImage;
 
+use super::canvas;
 use super::gpu;
 use super::gpu::request_device;
 use super::renderer::{Renderer, View};
-use crate::demo::map::Map;
+use crate::demo::map::{Image, Map, Rect};
 
-/// Rows that are read back at a time, so that the buffer stays small for any picture.
-const STRIP_ROWS: u32 = 512;
+/// The most pixels of a picture that are drawn at a time, each way. Every WebGL2 device takes such a texture.
+const PART_SIDE: f64 = 2048.0;
 
 pub struct Headless {
     device: wgpu::Device,
@@ -49,43 +49,52 @@ impl Headless {
 
     /// Draws one frame and waits for it.
     pub fn draw(&self, renderer: &mut Renderer, target: &wgpu::Texture, views: &[View]) -> Result<()> {
+        self.draw_part(renderer, target, [0; 2], views)
+    }
+
+    /// `corner` is where `target` lies in the picture that `views` describe.
+    fn draw_part(
+        &self,
+        renderer: &mut Renderer,
+        target: &wgpu::Texture,
+        corner: [u32; 2],
+        views: &[View],
+    ) -> Result<()> {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let (view, size) = (target.create_view(&Default::default()), [target.width(), target.height()]);
-        drop(renderer.draw(&self.device, &self.queue, &mut encoder, &view, size, views));
+        let part = Rect::new(corner.map(f64::from), [target.width(), target.height()].map(f64::from));
+        let target = target.create_view(&Default::default());
+        drop(renderer.draw_part(&self.device, &self.queue, &mut encoder, &target, part, views));
         self.queue.submit([encoder.finish()]);
         self.wait()
     }
 
     /// Draws one frame and reads it back, with straight alpha.
-    pub fn picture(
-        &self,
-        renderer: &mut Renderer,
-        size @ [width, height]: [u32; 2],
-        views: &[View],
-    ) -> Result<RgbaImage> {
-        let target = self.target(size)?;
-        self.draw(renderer, &target, views)?;
-        let mut bytes = Vec::with_capacity(4 * width as usize * height as usize);
-        for top in (0..height).step_by(STRIP_ROWS as usize) {
-            self.read_rows(&target, top, STRIP_ROWS.min(height - top), &mut bytes)?;
+    ///
+    /// It is drawn in parts that need one canvas for each plane, so that only the picture itself grows with `size`.
+    pub fn picture(&self, renderer: &mut Renderer, size: [u32; 2], views: &[View]) -> Result<Image> {
+        let side = views.iter().map(|view| canvas::pane_side(view.held_zoom())).fold(PART_SIDE, f64::min);
+        let mut picture = Image::new(size);
+        for part in Rect::new([0.0; 2], size.map(f64::from)).split(side) {
+            let corner = part.min.map(|start| start as u32);
+            let target = self.target(part.size().map(|length| length as u32))?;
+            self.draw_part(renderer, &target, corner, views)?;
+            self.read_back(&target, &mut picture, corner)?;
         }
-        for [colour @ .., alpha] in bytes.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| matches!(pixel[3], 1..=254))
-        {
+        for [colour @ .., alpha] in picture.pixels_mut().iter_mut().filter(|pixel| matches!(pixel[3], 1..=254)) {
             *colour = colour.map(|channel| (f32::from(channel) * 255.0 / f32::from(*alpha)).round() as u8);
         }
-        RgbaImage::from_raw(width, height, bytes).context("the GPU gave back too few pixels")
+        Ok(picture)
     }
 
-    fn read_rows(&self, texture: &wgpu::Texture, top: u32, rows: u32, bytes: &mut Vec<u8>) -> Result<()> {
-        let row_bytes = 4 * texture.width();
-        let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = gpu::buffer(&self.device, (stride * rows) as usize, wgpu::BufferUsages::MAP_READ);
+    fn read_back(&self, texture: &wgpu::Texture, picture: &mut Image, [left, top]: [u32; 2]) -> Result<()> {
+        let stride = (4 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = gpu::buffer(&self.device, (stride * texture.height()) as usize, wgpu::BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let mut encoder = self.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
-            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y: top, z: 0 }, ..texture.as_image_copy() },
+            texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            wgpu::Extent3d { height: rows, ..texture.size() },
+            texture.size(),
         );
         self.queue.submit([encoder.finish()]);
 
@@ -93,7 +102,10 @@ impl Headless {
         buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         self.wait()?;
         mapped.recv()?.context("cannot read the picture back from the GPU")?;
-        buffer.get_mapped_range(..)?.chunks(stride as usize).for_each(|row| bytes.extend(&row[..row_bytes as usize]));
+        for (row, y) in buffer.get_mapped_range(..)?.chunks(stride as usize).zip(top..) {
+            let bytes = picture.run_mut([left, y], texture.width()).as_flattened_mut();
+            bytes.copy_from_slice(&row[..bytes.len()]);
+        }
         Ok(())
     }
 

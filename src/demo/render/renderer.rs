@@ -10,7 +10,7 @@ use super::gpu;
 use super::lens::Lens;
 use super::pipelines::{Filter, Pipelines, ScrollVertex};
 use super::walker::{self, Walker};
-use crate::demo::map::{Colour, Map, Point, Rect};
+use crate::demo::map::{Colour, Map, Rect};
 
 /// Window pixels to a map pixel. A [`View`]'s zoom is held to this range.
 pub const ZOOM: RangeInclusive<f64> = 0.25..=256.0;
@@ -30,6 +30,12 @@ pub struct View {
     /// Move by whole window pixels only.
     pub snap_pixels: bool,
     pub walker: Option<Walker>,
+}
+
+impl View {
+    pub(super) fn held_zoom(&self) -> f64 {
+        self.zoom.max(*ZOOM.start()).min(*ZOOM.end())
+    }
 }
 
 /// A rectangle of the window, filled from one texture.
@@ -79,7 +85,8 @@ impl Renderer {
 
     /// Fills the whole target, and gives back the open pass: add an overlay's draws to it, or just drop it.
     ///
-    /// Submit `encoder` before the next call, which relies on what this one painted.
+    /// Submit `encoder` before the next call, which relies on what this one painted. Where there is very much to
+    /// paint, this call submits what `encoder` holds so far.
     pub fn draw(
         &mut self,
         device: &wgpu::Device,
@@ -89,11 +96,23 @@ impl Renderer {
         target_size: [u32; 2],
         views: &[View],
     ) -> wgpu::RenderPass<'static> {
-        let window = Rect::new([0.0; 2], target_size.map(f64::from));
-        let panes = self.lay_out(device, encoder, window, views);
-        let vertices: Vec<_> = panes.iter().flat_map(|pane| pane.vertices(window.max)).collect();
+        self.draw_part(device, queue, encoder, target, Rect::new([0.0; 2], target_size.map(f64::from)), views)
+    }
 
-        let mut pass = gpu::clearing_pass(encoder, "scroll", target, self.backdrop).forget_lifetime();
+    /// Like [`Self::draw`], for a target that holds only the pixels `window` of what the views cover.
+    pub(super) fn draw_part(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        window: Rect,
+        views: &[View],
+    ) -> wgpu::RenderPass<'static> {
+        let panes = self.lay_out(device, queue, encoder, window, views);
+        let vertices: Vec<_> = panes.iter().flat_map(|pane| pane.vertices(&window)).collect();
+
+        let mut pass = gpu::pass(encoder, "scroll", target, Some(self.backdrop)).forget_lifetime();
         self.vertices.write(device, queue, bytemuck::cast_slice(&vertices));
         pass.set_vertex_buffer(0, self.vertices.slice());
         let mut first = 0;
@@ -111,26 +130,35 @@ impl Renderer {
     fn lay_out(
         &mut self,
         device: &wgpu::Device,
+        queue: &wgpu::Queue,
         encoder: &mut wgpu::CommandEncoder,
         window: Rect,
         views: &[View],
     ) -> Vec<Pane> {
         let ground = over(self.map.background().unwrap_or_default(), self.backdrop);
-        let mut studio =
-            Studio { device, encoder, map: &self.map, atlas: &self.atlas, pipelines: &self.pipelines, ground };
+        let mut studio = Studio {
+            device,
+            queue,
+            encoder,
+            map: &self.map,
+            atlas: &self.atlas,
+            pipelines: &self.pipelines,
+            ground,
+            unsubmitted: 0,
+        };
         let mut old_canvases = std::mem::take(&mut self.canvases).into_iter();
         let (mut panes, mut walkers) = (Vec::new(), Vec::new());
         for view in views {
             let [left, top, width, height] = view.viewport.map(f64::from);
             let pixels = Rect::new([left, top], [width, height]).intersection(&window);
             let middle = [left + (width / 2.0).floor(), top + (height / 2.0).floor()];
-            let zoom = view.zoom.max(*ZOOM.start()).min(*ZOOM.end());
+            let zoom = view.held_zoom();
             let snap = |texels: f64| if view.snap_pixels { (texels * zoom).round() / zoom } else { texels };
 
             for plane in 0..self.map.plane_count() {
                 let lens = Lens { pixel: middle, texel: self.map.plane_centre(plane, view.centre).map(snap), zoom };
                 let filter = Filter::choose(&lens, plane == 0 && ground[3] == 1.0);
-                for pixels in canvas::split(pixels, zoom) {
+                for pixels in pixels.split(canvas::pane_side(zoom)) {
                     let canvas = studio.canvas(old_canvases.next(), plane, pixels, &lens, view.time);
                     let lens = canvas.lens(&lens);
                     let pixels = lens.pixels_touched(&canvas.inked).intersection(&pixels);
@@ -153,11 +181,12 @@ impl Renderer {
 }
 
 impl Pane {
-    fn vertices(&self, window: Point) -> [ScrollVertex; 6] {
+    fn vertices(&self, window: &Rect) -> [ScrollVertex; 6] {
         gpu::QUAD.map(|corner| {
             let pixel = [0, 1].map(|axis| [self.pixels.min, self.pixels.max][corner[axis]][axis]);
             let texel = self.lens.texel_at(pixel).map(|texel| texel as f32);
-            ScrollVertex { position: gpu::to_clip_space(pixel, window), texel, zoom: self.lens.zoom as f32 }
+            let on_target = [0, 1].map(|axis| pixel[axis] - window.min[axis]);
+            ScrollVertex { position: gpu::to_clip_space(on_target, window.size()), texel, zoom: self.lens.zoom as f32 }
         })
     }
 }

@@ -1,8 +1,7 @@
 //! Every shader here takes one texture and reads it unfiltered. This makes and binds those.
 
-use image::RgbaImage;
-
 use super::gpu;
+use crate::demo::map::Image;
 
 pub struct Textures {
     pub layout: wgpu::PipelineLayout,
@@ -51,9 +50,9 @@ impl Textures {
         })
     }
 
-    pub fn upload(&self, device: &wgpu::Device, queue: &wgpu::Queue, image: &RgbaImage) -> wgpu::BindGroup {
-        let (texture, binding) = self.create(device, image.dimensions().into());
-        Self::write(queue, &texture, [0, 0], image.dimensions().into(), image);
+    pub fn upload(&self, device: &wgpu::Device, queue: &wgpu::Queue, image: &Image) -> wgpu::BindGroup {
+        let (texture, binding) = self.create(device, image.size());
+        Self::write(queue, &texture, [0, 0], image.size(), image.pixels().as_flattened());
         binding
     }
 

@@ -1,10 +1,9 @@
 //! The figure whom the camera follows.
 
 use anyhow::{Context, Result};
-use image::{ImageFormat, RgbaImage};
 
 use super::lens::Lens;
-use crate::demo::map::{Point, Rect};
+use crate::demo::map::{Image, Point, Rect};
 
 /// One pose in assets/walker.png, which has a row for each facing and a column for each stride.
 const POSE: Point = [20.0, 26.0];
@@ -50,10 +49,10 @@ impl Walker {
 }
 
 /// Premultiplied, like a canvas.
-pub fn sheet() -> Result<RgbaImage> {
-    let sheet = image::load_from_memory_with_format(include_bytes!("../../../assets/walker.png"), ImageFormat::Png);
-    let mut sheet = sheet.context("cannot read the built-in walker")?.into_rgba8();
-    for image::Rgba([colour @ .., alpha]) in sheet.pixels_mut() {
+pub fn sheet() -> Result<Image> {
+    let sheet = Image::decode(include_bytes!("../../../assets/walker.png"));
+    let mut sheet = sheet.context("cannot read the built-in walker")?;
+    for [colour @ .., alpha] in sheet.pixels_mut() {
         *colour = colour.map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
     }
     Ok(sheet)
