@@ -1,7 +1,7 @@
 //! The last few values of a stream, without allocating.
 
 #[derive(Clone, Debug)]
-pub(super) struct Ring<T, const N: usize> {
+pub(crate) struct Ring<T, const N: usize> {
     items: [Option<T>; N],
     pushed: u64,
 }
@@ -20,6 +20,12 @@ impl<T: Copy, const N: usize> Ring<T, N> {
     pub fn get(&self, number: u64) -> Option<&T> {
         let kept = number < self.pushed && self.pushed - number <= N as u64;
         self.items[(number % N as u64) as usize].as_ref().filter(|_| kept)
+    }
+
+    #[allow(dead_code)]
+    pub fn get_mut(&mut self, number: u64) -> Option<&mut T> {
+        self.get(number)?;
+        self.items[(number % N as u64) as usize].as_mut()
     }
 
     pub fn last(&self) -> Option<&T> {
