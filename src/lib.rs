@@ -36,6 +36,7 @@
 
 mod clock;
 mod interval;
+mod pacer;
 mod step;
 mod time;
 
@@ -47,5 +48,6 @@ pub mod stamps;
 
 pub use clock::{Basis, ClockStats, Frame, FrameClock, Placement, RefreshGrid, RefusedStamps, Stamp};
 pub use interval::{Interval, Missed};
+pub use pacer::{Backstop, Pace, PaceChoice, Pacer, ParsePaceError};
 pub use step::{Advance, FixedStep};
 pub use time::{ParseRateError, Rate, Timestamp};

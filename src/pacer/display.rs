@@ -1,0 +1,170 @@
+//! The display as the pacer sees it: when it refreshes, or that it follows the frames.
+//!
+//! A grid in the stamps is not enough. Paced frames make one of their own, on every second refresh of a fixed display
+//! and anywhere on a variable one. So a period is believed only from frames that the display made to wait.
+
+use super::units::{MILLISECOND, Nanos, ceil, duration, nanos};
+use crate::clock::math::{fold, follow, round};
+use crate::{Placement, RefreshGrid, Timestamp};
+
+/// How far two measures of one period can differ: 59.94 Hz is advertised as 60.
+const SAME_PERIOD: f64 = 0.01;
+/// How far a gap may be from whole refreshes, where no fitted grid vouches for it.
+const TOLERANCE: f64 = 0.06;
+const MAX_TOLERANCE: Nanos = 0.8 * MILLISECOND;
+const WEIGHT: f64 = 0.125;
+/// The shares of recent gaps off the grid at which the display is taken to be variable, and to be fixed again.
+const VARIABLE_ABOVE: f64 = 0.4;
+const FIXED_BELOW: f64 = 0.15;
+/// The share of recent frames that must have waited for the display before their grid is taken for its own.
+const IMPOSED_ABOVE: f64 = 0.2;
+/// Gaps on the advertised grid after which it is believed, and frames after which there is no more to wait for.
+const GAPS_TO_BELIEVE: u32 = 3;
+const FRAMES_TO_GIVE_UP: u32 = 40;
+/// Refresh stamps that come this much more slowly than the advertised rate are another monitor's.
+const OTHER_MONITOR: f64 = 1.25;
+
+/// The instants `anchor + n * period`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Refreshes {
+    pub anchor: Nanos,
+    pub period: Nanos,
+}
+
+impl Refreshes {
+    pub fn nearest(self, at: Nanos) -> Nanos {
+        at - fold(at - self.anchor, self.period)
+    }
+
+    pub fn first_from(self, at: Nanos) -> Nanos {
+        self.anchor + ceil((at - self.anchor) / self.period - 1e-6) * self.period
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Refresh {
+    Unknown,
+    Fixed,
+    Variable,
+}
+
+/// What a frame that was shown says about the display.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sighting {
+    pub at: Nanos,
+    /// Since the frame before was shown.
+    pub gap: Nanos,
+    /// By how much the display, and not the game or the pacer, set that gap.
+    pub imposed: Nanos,
+    /// Whether the frame came before the refresh that it was held for, which a fixed display cannot do.
+    pub was_early: bool,
+    /// What the frame cost, if it was not paced.
+    pub unpaced_cost: Option<Nanos>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Display {
+    advertised: Option<Nanos>,
+    period: Option<Nanos>,
+    anchor: Nanos,
+    grid: RefreshGrid,
+    is_variable: bool,
+    off_grid: f64,
+    imposed: f64,
+    gaps_on_grid: u32,
+    frames: u32,
+    /// Whether the period is known not to be two refreshes or more.
+    is_single_refresh: bool,
+}
+
+impl Display {
+    pub fn new(advertised: Option<Nanos>) -> Self {
+        Self { advertised, period: advertised, is_single_refresh: advertised.is_some(), ..Self::default() }
+    }
+
+    pub fn count_frame(&mut self) {
+        self.frames = self.frames.saturating_add(1);
+    }
+
+    pub fn refresh(&self) -> Refresh {
+        let has_waited = self.frames >= FRAMES_TO_GIVE_UP;
+        match self.refreshes() {
+            Some(_) if self.is_variable => Refresh::Variable,
+            Some(_) if has_waited || self.gaps_on_grid >= GAPS_TO_BELIEVE => Refresh::Fixed,
+            None if has_waited => Refresh::Variable,
+            _ => Refresh::Unknown,
+        }
+    }
+
+    /// The best guess, believed or not. With variable refresh, its period is the shortest that the display has.
+    pub fn refreshes(&self) -> Option<Refreshes> {
+        self.period.map(|period| Refreshes { anchor: self.anchor, period })
+    }
+
+    pub fn is_single_refresh(&self) -> bool {
+        self.is_single_refresh
+    }
+
+    pub fn shown(&mut self, sighting: Sighting) {
+        let was_imposed = sighting.imposed > self.period.unwrap_or(sighting.gap).min(sighting.gap) / 4.0;
+        follow(&mut self.imposed, f64::from(was_imposed), WEIGHT);
+        let on_grid = self.place(sighting.at, sighting.gap, self.imposed > IMPOSED_ABOVE) && !sighting.was_early;
+        self.gaps_on_grid = if on_grid { self.gaps_on_grid.saturating_add(1) } else { 0 };
+
+        // Frames that are held to a multiple of the period lie on the grid of a variable display too.
+        if !on_grid || was_imposed || !self.is_variable {
+            follow(&mut self.off_grid, f64::from(!on_grid), WEIGHT);
+        }
+        self.is_variable = self.off_grid > if self.is_variable { FIXED_BELOW } else { VARIABLE_ABOVE };
+
+        if let Some((cost, period)) = sighting.unpaced_cost.zip(self.period) {
+            self.is_single_refresh |= on_grid && cost < period / 2.0 && self.gaps_on_grid >= GAPS_TO_BELIEVE;
+        }
+    }
+
+    /// Takes a refresh that is not known to have shown a frame.
+    pub fn refreshed(&mut self, at: Nanos, gap: Nanos) {
+        let is_other_monitor = self.advertised.is_some_and(|advertised| gap > advertised * OTHER_MONITOR);
+        let on_grid = self.place(at, gap, !is_other_monitor);
+        self.gaps_on_grid = if on_grid { self.gaps_on_grid.saturating_add(1) } else { 0 };
+    }
+
+    /// Without stamps, takes a frame that vsync let go at `at`, and the period that the clock has found in such frames.
+    pub fn released_by_vsync(&mut self, at: Nanos, period: Option<Nanos>) {
+        self.anchor = at;
+        if let Some(period) = period {
+            self.measured(period, true);
+        }
+    }
+
+    /// Whether `at` is on the grid. A grid that is `displays_own` may replace the period.
+    fn place(&mut self, at: Nanos, gap: Nanos, displays_own: bool) -> bool {
+        let stamp = Timestamp::from_duration(duration(at));
+        let placement = self.grid.add(stamp);
+        let fits_period = self.grid.period().is_some_and(|period| self.measured(nanos(period), displays_own));
+        let fitted = self.grid.nearest(stamp).filter(|_| fits_period && placement != Placement::Off);
+        self.anchor = fitted.map_or(at, |refresh| nanos(refresh.as_duration()));
+        let is_whole = |period: Nanos| fold(gap, period).abs() < (TOLERANCE * period).min(MAX_TOLERANCE);
+        fitted.is_some() || self.period.is_some_and(is_whole)
+    }
+
+    /// Takes the period of a grid, and says whether that grid is now the display's.
+    fn measured(&mut self, spacing: Nanos, displays_own: bool) -> bool {
+        let divided = |period: Nanos| {
+            let refresh = spacing / round(spacing / period).max(1.0);
+            ((refresh / period - 1.0).abs() < SAME_PERIOD).then_some(refresh)
+        };
+        if let Some(period) = self.period.and_then(divided) {
+            if displays_own || !self.is_variable {
+                self.period = Some(period);
+            }
+            return true;
+        }
+        if displays_own {
+            let as_advertised = self.advertised.and_then(divided);
+            self.is_single_refresh = as_advertised.is_some();
+            self.period = as_advertised.or(Some(spacing));
+        }
+        displays_own
+    }
+}
