@@ -3,6 +3,7 @@
 mod bugs;
 mod clock;
 mod outputs;
+mod timing;
 mod usage;
 
 use std::process::{Command, Output};

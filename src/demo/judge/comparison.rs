@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::metrics::{DrawnFrame, JudgedFrame, Metrics};
-use super::summary::Summary;
+use super::metrics::{DrawnFrame, JudgedFrame, Metrics, Span};
+use super::summary::{Setup, Summary};
 use crate::demo::loops::event::Event;
 use crate::demo::loops::lane::{FrameTiming, Lane, LaneFrame};
 use crate::demo::loops::mode::Mode;
@@ -26,6 +26,7 @@ pub struct Comparison {
     paused: bool,
     yours: (u32, f64),
     source: Origin,
+    setup: Setup,
     /// Whether the clock goes by the source's stamps, and the frame in which it last agreed with that.
     on_stamps: Option<(bool, Frame)>,
 }
@@ -43,6 +44,7 @@ impl Default for Comparison {
             paused: false,
             yours: (0, 0.0),
             source: Origin::Estimated,
+            setup: Setup::default(),
             on_stamps: None,
         }
     }
@@ -55,8 +57,18 @@ fn lanes_for(settings: &Settings) -> Vec<Lane> {
 impl Comparison {
     pub fn handle(&mut self, event: &Event) {
         match event {
-            Event::Source(source) => self.source.clone_from(source),
-            &Event::Advertised(rate) => self.clock.set_advertised_rate(rate),
+            Event::Source(source) => {
+                self.source.clone_from(source);
+                self.setup.no_source = None;
+                self.metrics.set_source(source);
+            }
+            Event::NoSource(why) => self.setup.no_source = Some(why.clone()),
+            Event::Adapter(name) => self.setup.adapter = Some(name.clone()),
+            Event::Backend(name) => self.setup.backend = Some(name.clone()),
+            &Event::Advertised(rate) => {
+                self.clock.set_advertised_rate(rate);
+                self.metrics.set_advertised_rate(rate);
+            }
             Event::Settings(settings) => self.apply(settings),
             &Event::Paused(paused) => self.paused = paused,
             &Event::Frame(now) => self.run_frame(now),
@@ -93,7 +105,12 @@ impl Comparison {
     }
 
     pub fn summary(&self) -> Summary {
-        self.metrics.summary(&self.source_in_use().to_string(), &self.settings)
+        self.summary_of(Span::Whole)
+    }
+
+    pub fn summary_of(&self, span: Span) -> Summary {
+        let setup = Setup { refused_stamps: self.clock.stats().refused, ..self.setup.clone() };
+        self.metrics.summary(span, &self.source_in_use().to_string(), setup, &self.settings)
     }
 
     fn source_in_use(&self) -> &Origin {

@@ -7,7 +7,11 @@ use serde::{Serialize, Serializer};
 use super::blind_score::BlindScore;
 use super::finding::Finding;
 use super::spread::Spread;
+use crate::RefusedStamps;
+use crate::demo::loops::label::Label;
 use crate::demo::loops::mode::Mode;
+use crate::demo::loops::settings::Disturbances;
+use crate::demo::milliseconds;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
@@ -15,6 +19,7 @@ pub struct Summary {
     /// In the order of the lanes.
     #[serde(serialize_with = "by_name")]
     pub modes: Vec<(Mode, ModeSummary)>,
+    pub disturbances: DisturbanceSummary,
     /// Only for another tool's capture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deltas: Option<Spread>,
@@ -27,15 +32,16 @@ pub struct Summary {
 }
 
 /// What the modes are judged against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Evidence {
     Shown,
     Refresh,
+    #[default]
     None,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct DisplaySummary {
     pub source: String,
     pub evidence: Evidence,
@@ -47,6 +53,43 @@ pub struct DisplaySummary {
     pub stalls: u64,
     pub seconds: f64,
     pub tick_hz: f64,
+    /// Whether `missed` means anything: that takes evidence and a steady grid.
+    pub missed_counted: bool,
+    pub unknown_frames: u64,
+    pub stall_seconds: f64,
+    /// Whether frames were judged by the refresh nearest to their stamp, and not by the stamp.
+    pub judged_on_grid: bool,
+    pub advertised_hz: Option<f64>,
+    #[serde(flatten)]
+    pub setup: Setup,
+}
+
+/// What drew the frames, and what became of their stamps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Setup {
+    pub adapter: Option<Label>,
+    pub backend: Option<Label>,
+    /// Why the system gives no stamps.
+    pub no_source: Option<Label>,
+    #[serde(serialize_with = "by_reason")]
+    pub refused_stamps: RefusedStamps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct DisturbanceSummary {
+    jitter_ms: f64,
+    load_ms: [f64; 2],
+    clock_res_ms: f64,
+}
+
+impl From<Disturbances> for DisturbanceSummary {
+    fn from(disturbances: Disturbances) -> Self {
+        Self {
+            jitter_ms: milliseconds(disturbances.jitter),
+            load_ms: [disturbances.load.0, disturbances.load.1].map(milliseconds),
+            clock_res_ms: milliseconds(disturbances.clock_resolution),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -72,6 +115,13 @@ impl Summary {
     }
 }
 
+impl DisplaySummary {
+    /// The count of missed refreshes, where they can be counted.
+    pub fn counted_misses(&self) -> Option<u64> {
+        self.missed_counted.then_some(self.missed)
+    }
+}
+
 impl ModeSummary {
     pub fn judder_share(&self) -> Option<f64> {
         self.judders.map(|judders| judders as f64 / self.judged_frames as f64)
@@ -80,4 +130,14 @@ impl ModeSummary {
 
 fn by_name<S: Serializer>(modes: &[(Mode, ModeSummary)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(modes.iter().map(|(mode, summary)| (mode.name(), summary)))
+}
+
+fn by_reason<S: Serializer>(refused: &RefusedStamps, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([
+        ("unknown_frame", refused.unknown_frame),
+        ("out_of_order", refused.out_of_order),
+        ("before_frame", refused.before_frame),
+        ("future", refused.future),
+        ("stale", refused.stale),
+    ])
 }

@@ -1,5 +1,6 @@
 //! What a summary means, in plain words.
 
+use super::metrics::is_same_rate;
 use super::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
 use crate::demo::loops::mode::Mode;
 
@@ -15,8 +16,11 @@ const NEGLIGIBLE_MS: f64 = 0.005;
 /// How far from 100% a lane runs, if more than stalls and a part of a tick explain.
 pub fn speed_fault(display: &DisplaySummary, lane: &ModeSummary) -> Option<f64> {
     let off_percent = lane.speed_percent? - 100.0;
-    let unexplained_ms = (lane.drift_ms + lane.dropped_ms).abs() - 1e3 / display.tick_hz - 1e3 / display.hz?;
-    (unexplained_ms > display.seconds * 10.0 * SPEED_TOLERANCE_PERCENT).then_some(off_percent)
+    let running_seconds = display.seconds - display.stall_seconds;
+    // Each stretch between stalls can end a tick and a frame out.
+    let explained_seconds = (display.stalls + 1) as f64 * (display.tick_hz.recip() + display.hz?.recip());
+    let beyond_tolerance = (off_percent.abs() - SPEED_TOLERANCE_PERCENT) / 100.0;
+    (running_seconds > 0.0 && beyond_tolerance * running_seconds > explained_seconds).then_some(off_percent)
 }
 
 /// Why a lane does badly, in a few words, or `None` if it does well.
@@ -55,6 +59,8 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     let mut sentences = own_faults(summary);
     sentences.extend(summary.blind.as_ref().map(ToString::to_string));
     sentences.push(speeds(summary));
+    sentences.extend(other_rate(display));
+    sentences.extend(display.setup.no_source.as_ref().map(|why| format!("The system gives no stamps: {why}.")));
     if display.evidence == Evidence::None {
         sentences.push("No display times are known, so smoothness cannot be judged and no winner is named.".into());
         sentences.extend(summary.deltas.map(|spread| spread.to_string()));
@@ -66,18 +72,30 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     let stamps = gain(summary, by_display, Mode::Interpolated, Mode::Fixed);
     sentences.extend(stamps.or_else(|| gain(summary, by_display, Mode::Accumulator, Mode::FrameStamp)));
     sentences.extend(smoothest(summary));
+    if display.judged_on_grid {
+        sentences.push("These stamps can wobble, so frames are judged against the steady grid through them.".into());
+    }
     if !display.steady {
         sentences.push(
             "The display kept no steady rate (variable refresh, or vsync off), so there is little to predict.".into(),
         );
-    } else if display.stalls == 0 && display.missed as f64 > MAX_MISSED_SHARE * (display.frames + display.missed) as f64
-    {
+    } else if display.missed as f64 > MAX_MISSED_SHARE * (display.frames + display.missed) as f64 {
         sentences.push(format!(
             "{} refreshes showed no new frame. No loop can fix that: only faster frames can.",
             display.missed
         ));
     }
     sentences
+}
+
+fn other_rate(display: &DisplaySummary) -> Option<String> {
+    let (claimed, hz) = display.advertised_hz.zip(display.hz)?;
+    (display.steady && !is_same_rate(claimed, hz)).then(|| {
+        format!(
+            "The monitor claims {claimed:.1} Hz, but frames kept to {hz:.1} Hz. \
+             With several monitors, a window can be paced at another one's rate."
+        )
+    })
 }
 
 fn own_faults(summary: &Summary) -> Vec<String> {

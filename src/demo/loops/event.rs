@@ -1,5 +1,6 @@
 //! The one stream that the window, the simulator and replay all produce, and that a recording writes down.
 
+use super::label::Label;
 use super::origin::Origin;
 use super::settings::Settings;
 use crate::{Rate, Stamp, Timestamp};
@@ -7,6 +8,12 @@ use crate::{Rate, Stamp, Timestamp};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Source(Origin),
+    /// Why the system gives no stamps, until the next `Source`.
+    NoSource(Label),
+    /// The GPU and its driver.
+    Adapter(Label),
+    /// The graphics API.
+    Backend(Label),
     /// The rate that the monitor claims from here on, which may be wrong.
     Advertised(Option<Rate>),
     /// Starts the counters again.

@@ -2,6 +2,7 @@
 
 pub mod event;
 pub mod filters;
+pub mod label;
 pub mod lane;
 pub mod mode;
 pub mod origin;

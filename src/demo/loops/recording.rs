@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::event::Event;
+use super::label::Label;
 use super::settings::Settings;
 use super::values;
 use crate::demo::milliseconds;
@@ -25,6 +26,9 @@ impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Event::Source(source) => write!(f, "source,,,{source}"),
+            Event::NoSource(why) => write!(f, "no-source,,,{why}"),
+            Event::Adapter(name) => write!(f, "adapter,,,{name}"),
+            Event::Backend(name) => write!(f, "backend,,,{name}"),
             Event::Advertised(Some(rate)) => write!(f, "advertised,,,{rate}"),
             Event::Advertised(None) => write!(f, "advertised,,,none"),
             Event::Settings(settings) => write_settings(f, settings),
@@ -77,6 +81,9 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
             return Ok(None);
         }
         "source" => Event::Source(detail.parse()?),
+        "no-source" => Event::NoSource(Label::new(detail)),
+        "adapter" => Event::Adapter(Label::new(detail)),
+        "backend" => Event::Backend(Label::new(detail)),
         "advertised" if detail.eq_ignore_ascii_case("none") => Event::Advertised(None),
         "advertised" => Event::Advertised(Some(detail.parse().map_err(|_| anyhow!("{detail:?} is not a rate"))?)),
         "settings" => Event::Settings(parse_settings(&detail.to_ascii_lowercase())?),
@@ -132,6 +139,8 @@ mod tests {
             [Event::Source("x11".parse().unwrap()), Event::Settings(settings), Event::Frame(at), Event::Presented(at)];
         let events = others.into_iter().chain([true, false].map(Event::Paused));
         let events = events.chain([None, "59.94".parse().ok()].map(Event::Advertised));
+        let labelled = [Event::NoSource, Event::Adapter, Event::Backend];
+        let events = events.chain(labelled.map(|event| event(Label::new("A GPU (1.0, \"new\")"))));
         for event in events.chain(stamps.map(Event::Stamp)).chain(stamps.map(Event::Truth)) {
             assert_eq!(parse(&Row(&event).to_string()).unwrap(), Some(event));
         }

@@ -50,9 +50,14 @@ pub fn describe_display(display: &DisplaySummary) -> String {
         Evidence::Refresh => "refresh",
         Evidence::None => "none",
     };
-    let DisplaySummary { source, frames, seconds, missed, stalls, .. } = display;
+    let missed = display.counted_misses().map_or("misses not countable".into(), |missed| format!("{missed} missed"));
+    let unknown = match display.unknown_frames {
+        unknown if unknown > 0 && display.evidence != Evidence::None => format!(" ({unknown} without a stamp)"),
+        _ => String::new(),
+    };
+    let DisplaySummary { source, frames, seconds, stalls, .. } = display;
     format!(
-        "{source}, {rate}, evidence {evidence}: {frames} frames in {seconds:.1} s, {missed} missed, {stalls} stalls"
+        "{source}, {rate}, evidence {evidence}: {frames} frames{unknown} in {seconds:.1} s, {missed}, {stalls} stalls"
     )
 }
 

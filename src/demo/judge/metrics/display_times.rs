@@ -27,6 +27,12 @@ struct Waiting {
     fate: Option<Fate>,
 }
 
+impl Waiting {
+    fn is_presented_before(&self, at: Timestamp) -> bool {
+        self.presented.is_some_and(|presented| presented < at)
+    }
+}
+
 #[derive(Default)]
 pub struct DisplayTimes {
     waiting: VecDeque<Waiting>,
@@ -52,10 +58,11 @@ impl DisplayTimes {
     }
 
     /// Returns the time of the refresh that the stamp tells of, if that is believable and news.
-    pub fn observe(&mut self, stamp: Stamp) -> Option<Timestamp> {
+    /// `period` is the time between refreshes, in seconds.
+    pub fn observe(&mut self, stamp: Stamp, period: Option<f64>) -> Option<Timestamp> {
         let at = match stamp {
             Stamp::Shown { frame, at } => self.shown(frame, at)?,
-            Stamp::Refresh { at } => self.refreshed(at),
+            Stamp::Refresh { at } => self.refreshed(at, period),
             Stamp::Discarded { frame } => {
                 let index = self.index_of(frame)?;
                 self.waiting[index].fate.get_or_insert(Fate::NeverShown);
@@ -65,6 +72,11 @@ impl DisplayTimes {
         // One refresh may be reported twice, as a frame's and as the screen's.
         let is_news = self.last_refresh.is_none_or(|last| at.since(last) > Duration::from_micros(200));
         is_news.then(|| *self.last_refresh.insert(at))
+    }
+
+    /// How many frames that have no fate yet were presented before `at`.
+    pub fn presented_before(&self, at: Timestamp) -> usize {
+        self.waiting.iter().filter(|waiting| waiting.fate.is_none() && waiting.is_presented_before(at)).count()
     }
 
     pub fn next_settled(&mut self) -> Option<(DrawnFrame, Fate)> {
@@ -96,10 +108,9 @@ impl DisplayTimes {
         Some(*self.last_shown.insert(at))
     }
 
-    fn refreshed(&mut self, at: Timestamp) -> Timestamp {
+    fn refreshed(&mut self, at: Timestamp, period: Option<f64>) -> Timestamp {
         let has_better = self.last_shown.is_some_and(|shown| at.since(shown) < MAX_WAIT);
-        let is_due = |waiting: &Waiting| waiting.presented.is_some_and(|presented| presented < at);
-        if !has_better && let Some(index) = self.waiting.iter().rposition(is_due) {
+        if !has_better && let Some(index) = self.waiting.iter().rposition(|waiting| waiting.is_presented_before(at)) {
             // After a gap in the stamps, this refresh is not the one that showed the frames from before it.
             let fresh = at.since(self.waiting[index].frame.reading) < MAX_WAIT;
             self.waiting[index].fate.get_or_insert(if fresh {
@@ -107,7 +118,10 @@ impl DisplayTimes {
             } else {
                 Fate::Unknown
             });
-            self.settle_before(index, Fate::NeverShown);
+            // A refresh that went unstamped may have shown one of the frames before.
+            let gap = self.last_refresh.map(|last| at.since(last).as_secs_f64());
+            let has_skipped = gap.zip(period).is_some_and(|(gap, period)| gap > 1.5 * period);
+            self.settle_before(index, if has_skipped { Fate::Unknown } else { Fate::NeverShown });
         }
         at
     }

@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use crate::Timestamp;
 use crate::demo::loops::lane::LaneFrame;
 use crate::demo::loops::mode::Mode;
+use crate::demo::milliseconds;
+use crate::{FixedStep, Timestamp};
 
 /// A frame judders when its error is over this share of its display interval.
 pub const JUDDER: f64 = 0.1;
+
+/// A longer gap between frames is a stall: no loop is meant to follow it.
+pub const STALL: Duration = FixedStep::DEFAULT_MAX_DELTA;
 
 /// A frame as it was drawn.
 #[derive(Clone, Debug)]
@@ -32,6 +36,29 @@ pub struct JudgedFrame {
     pub errors_ms: Option<[f64; Mode::MAX_LANES]>,
     /// Refreshes with no new frame that came to light with this one.
     pub missed: u64,
+}
+
+/// From one displayed frame to the next.
+pub struct Step {
+    pub interval: Duration,
+    /// From the later frame's reading to its display.
+    pub age: Duration,
+    pub moved_ms: [f64; Mode::MAX_LANES],
+    pub missed: u64,
+    pub is_stall: bool,
+}
+
+impl Step {
+    /// `None` across a stall, or as long a gap in the stamps.
+    pub fn errors_ms(&self) -> Option<[f64; Mode::MAX_LANES]> {
+        let is_judged = !self.is_stall && self.interval <= STALL;
+        is_judged.then(|| self.moved_ms.map(|moved_ms| moved_ms - milliseconds(self.interval)))
+    }
+}
+
+/// Systems round the rate that they advertise, some of them down to whole hertz.
+pub fn is_same_rate(advertised_hz: f64, measured_hz: f64) -> bool {
+    (advertised_hz - measured_hz).abs() <= f64::max(1.0, 0.02 * advertised_hz)
 }
 
 pub fn is_judder(error_ms: f64, interval_ms: f64) -> bool {

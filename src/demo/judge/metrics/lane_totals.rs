@@ -1,11 +1,33 @@
 //! One lane's running sums.
 
+use std::ops::AddAssign;
+use std::time::Duration;
+
 use super::frames::is_judder;
 use crate::demo::judge::summary::ModeSummary;
 use crate::demo::loops::lane::LaneFrame;
+use crate::demo::milliseconds;
 
 /// Frames with more ticks than this share the last bucket, so that a hostile log cannot grow the table.
 const MAX_TICKS_COUNTED: usize = 10_000;
+
+/// A sum, and the part of it that fell in stalls.
+#[derive(Clone, Copy, Default)]
+pub struct Sum<T> {
+    pub whole: T,
+    pub in_stalls: T,
+}
+
+pub type Elapsed = Sum<Duration>;
+
+impl<T: AddAssign + Copy> Sum<T> {
+    pub fn add(&mut self, amount: T, is_stall: bool) {
+        self.whole += amount;
+        if is_stall {
+            self.in_stalls += amount;
+        }
+    }
+}
 
 #[derive(Clone, Default)]
 pub struct LaneTotals {
@@ -13,8 +35,8 @@ pub struct LaneTotals {
     frames_by_ticks: Vec<u64>,
     dropped_ms: f64,
     /// Animation time over all frames, and over those that were displayed.
-    drawn_ms: f64,
-    displayed_ms: f64,
+    drawn_ms: Sum<f64>,
+    displayed_ms: Sum<f64>,
     judged: u64,
     judders: u64,
     error_sum: f64,
@@ -24,7 +46,7 @@ pub struct LaneTotals {
 }
 
 impl LaneTotals {
-    pub fn ran(&mut self, frame: &LaneFrame, moved_ms: f64) {
+    pub fn ran(&mut self, frame: &LaneFrame, moved_ms: f64, is_stall: bool) {
         let bucket = (frame.ticks as usize).min(MAX_TICKS_COUNTED);
         if self.frames_by_ticks.len() <= bucket {
             self.frames_by_ticks.resize(bucket + 1, 0);
@@ -32,11 +54,11 @@ impl LaneTotals {
         self.frames_by_ticks[bucket] += 1;
         self.ticks += u64::from(frame.ticks);
         self.dropped_ms += frame.dropped_ms;
-        self.drawn_ms += moved_ms;
+        self.drawn_ms.add(moved_ms, is_stall);
     }
 
-    pub fn displayed(&mut self, moved_ms: f64) {
-        self.displayed_ms += moved_ms;
+    pub fn displayed(&mut self, moved_ms: f64, is_stall: bool) {
+        self.displayed_ms.add(moved_ms, is_stall);
     }
 
     pub fn judge(&mut self, error_ms: f64, interval_ms: f64, latency_ms: f64) {
@@ -48,14 +70,14 @@ impl LaneTotals {
         self.latency_sum += latency_ms;
     }
 
-    /// `elapsed_ms` is display time if that is `known`, and else the wall clock's.
-    pub fn summary(&self, known: bool, elapsed_ms: f64, expected_ticks: u64) -> ModeSummary {
+    /// `elapsed` is display time if that is `known`, and else the wall clock's.
+    pub fn summary(&self, known: bool, elapsed: Elapsed, expected_ticks: u64) -> ModeSummary {
         let animation_ms = if known { self.displayed_ms } else { self.drawn_ms };
         let judged = (known && self.judged > 0).then_some(self.judged as f64);
         let frames_by_ticks = (0..).zip(self.frames_by_ticks.iter().copied());
         ModeSummary {
-            speed_percent: (elapsed_ms > 0.0).then(|| 100.0 * animation_ms / elapsed_ms),
-            drift_ms: animation_ms - elapsed_ms,
+            speed_percent: speed_percent(animation_ms, elapsed),
+            drift_ms: animation_ms.whole - milliseconds(elapsed.whole),
             dropped_ms: self.dropped_ms,
             ticks: self.ticks,
             expected_ticks,
@@ -68,4 +90,13 @@ impl LaneTotals {
             latency_ms: judged.map(|count| self.latency_sum / count),
         }
     }
+}
+
+/// Stalls are left out, unless there is nothing else.
+fn speed_percent(animation_ms: Sum<f64>, elapsed: Elapsed) -> Option<f64> {
+    let running = elapsed.whole - elapsed.in_stalls;
+    if running.is_zero() {
+        return (!elapsed.whole.is_zero()).then(|| 100.0 * animation_ms.whole / milliseconds(elapsed.whole));
+    }
+    Some(100.0 * (animation_ms.whole - animation_ms.in_stalls) / milliseconds(running))
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Placement, RefreshGrid, Timestamp};
+use crate::{Placement, Rate, RefreshGrid, Timestamp};
 
 /// Intervals wait this long for a grid to be confirmed. Longer without one, and there was no refresh to miss.
 const MAX_UNCOUNTED: usize = 64;
@@ -19,7 +19,8 @@ pub struct Refreshes {
     samples: u64,
     samples_on_grid: u64,
     grids: u64,
-    uncounted: Vec<Duration>,
+    /// Intervals, each with the frames in it whose fate is not known.
+    uncounted: Vec<(Duration, u64)>,
 }
 
 impl Refreshes {
@@ -31,6 +32,15 @@ impl Refreshes {
         self.samples += 1;
         self.grids += u64::from(placement == Placement::OnNewGrid);
         self.samples_on_grid += u64::from(self.on_grid);
+    }
+
+    pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
+        self.grid.set_advertised_rate(rate);
+    }
+
+    /// The refresh nearest to `at`, while the grid is steady.
+    pub fn nearest(&self, at: Timestamp) -> Option<Timestamp> {
+        self.grid.nearest(at).filter(|_| self.grid.hz().is_some() && self.is_steady())
     }
 
     /// Forgets the counts, and keeps the rate.
@@ -49,12 +59,15 @@ impl Refreshes {
     }
 
     /// The refreshes missed between two displayed frames, and in earlier intervals that could not be counted then.
-    pub fn missed_in(&mut self, interval: Duration) -> u64 {
+    ///
+    /// Each of the `unknown` frames between the two may have had a refresh of its own.
+    pub fn missed_in(&mut self, interval: Duration, unknown: u64) -> u64 {
         if self.uncounted.len() == MAX_UNCOUNTED {
             self.uncounted.clear();
         }
-        self.uncounted.push(interval);
+        self.uncounted.push((interval, unknown));
         let Some(period) = self.period().filter(|_| self.on_grid) else { return 0 };
-        self.uncounted.drain(..).map(|gap| ((gap.as_secs_f64() / period).round() as u64).saturating_sub(1)).sum()
+        let refreshes = |interval: Duration| (interval.as_secs_f64() / period).round() as u64;
+        self.uncounted.drain(..).map(|(interval, unknown)| refreshes(interval).saturating_sub(1 + unknown)).sum()
     }
 }

@@ -8,6 +8,7 @@ use egui::{Galley, Painter, Rect, Ui, pos2, vec2};
 use super::readings::Readings;
 use super::style::{BAD, BRIGHT, DIM, KEY, MARGIN, TEXT, Text, chip};
 use super::{help, lanes, panel, status};
+use crate::demo::judge::metrics::Span;
 use crate::demo::judge::summary::Summary;
 use crate::demo::window::blind::{BlindTest, ROUNDS};
 use crate::demo::window::controls::Controls;
@@ -50,7 +51,8 @@ impl Hud {
     ) -> Vec<Rect> {
         let (now, modes) = (stamps::now(), &readings.comparison.settings().modes);
         self.figures.take_if(|(summary, until)| now > *until || !summary.modes.iter().map(|(mode, _)| mode).eq(modes));
-        let (summary, _) = self.figures.get_or_insert_with(|| (readings.comparison.summary(), now + FIGURES_LAST));
+        let (summary, _) =
+            self.figures.get_or_insert_with(|| (readings.comparison.summary_of(Span::SinceReturn), now + FIGURES_LAST));
 
         let width = screen.width() - 2.0 * MARGIN;
         let top = status::lines(&summary.display, readings.history, controls).map(|text| text.line(painter, width));

@@ -15,7 +15,8 @@ pub fn lines(display: &DisplaySummary, history: &History, controls: &Controls) -
         None => "measuring".into(),
     };
     let mut facts = Text::new(TEXT).add(BRIGHT, &rate).add(DIM, "    stamps ").add(BRIGHT, &display.source);
-    facts = facts.add(DIM, "    missed ").add(BRIGHT, &display.missed.to_string());
+    let missed = display.counted_misses().map_or("-".into(), |missed| missed.to_string());
+    facts = facts.add(DIM, "    missed ").add(BRIGHT, &missed);
     facts = facts.add(DIM, "    ticks ").add(BRIGHT, &format!("{} Hz", (display.tick_hz * 1e3).round() / 1e3));
     let disturbances = disturbances(controls);
     if !disturbances.is_empty() {
@@ -83,10 +84,9 @@ mod tests {
             hz: Some(60.0),
             steady: true,
             frames: 600,
-            missed: 0,
-            stalls: 0,
             seconds: 10.0,
             tick_hz: 60.0,
+            ..DisplaySummary::default()
         };
         assert_eq!(validity(&good, Some(0.01)), Ok(()));
         assert!(validity(&good, Some(0.2)).unwrap_err().contains("misses 20%"));

@@ -1,0 +1,79 @@
+//! The running sums of a run, which start again with new settings.
+
+use super::frames::{DrawnFrame, STALL, Step};
+use super::lane_totals::{Elapsed, LaneTotals};
+use crate::demo::judge::summary::Evidence;
+use crate::demo::milliseconds;
+
+#[derive(Default)]
+pub struct Totals {
+    pub frames: u64,
+    pub unknown: u64,
+    pub missed: u64,
+    pub stalls: u64,
+    pub wall: Elapsed,
+    pub lanes: Vec<LaneTotals>,
+    display: Elapsed,
+    shown: u64,
+    assumed: u64,
+    on_grid: u64,
+}
+
+impl Totals {
+    pub fn new(lanes: usize) -> Self {
+        Self { lanes: vec![LaneTotals::default(); lanes], ..Self::default() }
+    }
+
+    /// `before_ms` is each lane's animation time in the frame before.
+    pub fn ran(&mut self, frame: &DrawnFrame, before_ms: &[f64]) {
+        let is_stall = frame.wall_delta > STALL;
+        self.wall.add(frame.wall_delta, is_stall);
+        for ((totals, lane), before_ms) in self.lanes.iter_mut().zip(&frame.lanes).zip(before_ms) {
+            totals.ran(lane, lane.animation_ms - before_ms, is_stall);
+        }
+    }
+
+    pub fn displayed(&mut self, evidence: Evidence, on_grid: bool) {
+        self.shown += u64::from(evidence == Evidence::Shown);
+        self.assumed += u64::from(evidence != Evidence::Shown);
+        self.on_grid += u64::from(on_grid);
+    }
+
+    pub fn step(&mut self, frame: &DrawnFrame, step: &Step) {
+        self.display.add(step.interval, step.is_stall);
+        self.missed += step.missed;
+        let errors_ms = step.errors_ms();
+        for (index, (totals, lane)) in self.lanes.iter_mut().zip(&frame.lanes).enumerate() {
+            totals.displayed(step.moved_ms[index], step.is_stall);
+            if let Some(errors_ms) = errors_ms {
+                totals.judge(errors_ms[index], milliseconds(step.interval), milliseconds(step.age) + lane.lag_ms);
+            }
+        }
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        // A few stamps in a run that had next to none say nothing about it.
+        if self.display.whole.is_zero() || self.unknown > self.frames / 10 * 9 + 9 {
+            Evidence::None
+        } else if self.shown >= self.assumed {
+            Evidence::Shown
+        } else {
+            Evidence::Refresh
+        }
+    }
+
+    /// The display's time if that is known, and else the wall clock's.
+    pub fn elapsed(&self) -> Elapsed {
+        if self.evidence() == Evidence::None { self.wall } else { self.display }
+    }
+
+    pub fn mean_hz(&self) -> Option<f64> {
+        let pictures = if self.evidence() == Evidence::None { self.frames } else { self.shown + self.assumed };
+        let elapsed = self.elapsed().whole;
+        (!elapsed.is_zero()).then(|| pictures.saturating_sub(1) as f64 / elapsed.as_secs_f64())
+    }
+
+    pub fn is_mostly_on_grid(&self) -> bool {
+        2 * self.on_grid > self.shown + self.assumed
+    }
+}
