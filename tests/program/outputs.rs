@@ -1,7 +1,9 @@
 //! The files that a run writes.
 
 use std::fs;
-use std::process::Output;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use tempfile::{TempDir, tempdir};
 
@@ -13,6 +15,22 @@ fn run_in(folder: &TempDir, arguments: &str) -> Output {
 
 fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap()
+}
+
+/// Kills `child` and fails if that takes a minute.
+fn wait_until(child: &mut Child, what: &str, is_done: impl Fn(&mut Child) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_done(child) {
+        if Instant::now() > deadline {
+            child.kill().unwrap();
+            panic!("waited in vain for {what}");
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn has_ended(child: &mut Child) -> bool {
+    child.try_wait().unwrap().is_some()
 }
 
 #[test]
@@ -81,19 +99,73 @@ fn a_full_disk_is_reported_and_the_run_goes_on() {
 #[test]
 #[cfg(unix)]
 fn a_signal_completes_the_recording_and_a_kill_leaves_one_that_opens() {
-    use std::process::{Command, Stdio};
+    use std::process::Command;
     for signal in ["-INT", "-TERM", "-KILL"] {
         let folder = tempdir().unwrap();
         let mut endless = command("sim --json --seconds 2000000 --record r.csv");
-        let child = endless.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
-        while !fs::metadata(folder.path().join("r.csv")).is_ok_and(|file| file.len() > 10_000) {
-            std::thread::yield_now();
-        }
+        let mut child = endless.current_dir(&folder).stdout(Stdio::piped()).spawn().unwrap();
+        let has_grown = |_: &mut Child| fs::metadata(folder.path().join("r.csv")).is_ok_and(|file| file.len() > 10_000);
+        wait_until(&mut child, "the recording to grow", has_grown);
         Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap();
+        wait_until(&mut child, "the run to end", has_ended);
         let (output, replayed) = (child.wait_with_output().unwrap(), json(&run_in(&folder, "replay r.csv --json")));
         assert!(replayed["display"]["frames"].as_u64().unwrap() > 50);
         if signal != "-KILL" {
             assert_eq!(json(&output), replayed);
         }
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_leaves_the_old_file() {
+    for flag in ["--report", "--frames"] {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("old"), "precious").unwrap();
+        let script =
+            ["-c", r#"ulimit -f 8; exec "$0" sim --seconds 9 "$1" old"#, env!("CARGO_BIN_EXE_framestamp"), flag];
+        let output = std::process::Command::new("sh").args(script).current_dir(&folder).output().unwrap();
+        assert_eq!((read(&folder, "old"), fs::read_dir(&folder).unwrap().count()), ("precious".into(), 1));
+        assert_eq!(output.status.code(), Some(1));
+        assert!(text(&output.stderr).contains(&format!("cannot write {flag} old")), "{}", text(&output.stderr));
+    }
+}
+
+#[test]
+fn a_replay_that_fails_midway_leaves_the_old_files() {
+    let folder = tempdir().unwrap();
+    run_in(&folder, "sim --seconds 30 --record r.csv");
+    // Only at the end of the file is it known that too many rows are bad.
+    fs::write(folder.path().join("r.csv"), read(&folder, "r.csv") + &"frame,soon,,\n".repeat(20_000)).unwrap();
+    fs::write(folder.path().join("f.csv"), "precious").unwrap();
+    let output = run_in(&folder, "replay r.csv --frames f.csv --report new.html");
+    assert_eq!(output.status.code(), Some(1), "{}", text(&output.stderr));
+    assert_eq!((read(&folder, "f.csv"), fs::read_dir(&folder).unwrap().count()), ("precious".into(), 2));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_replaced_file_keeps_its_link_and_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = tempdir().unwrap();
+    let real = folder.path().join("real.csv");
+    fs::write(&real, "old").unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink("real.csv", folder.path().join("link.csv")).unwrap();
+    assert!(run_in(&folder, "sim --seconds 1 --frames link.csv").status.success());
+    assert!(read(&folder, "real.csv").starts_with("frame,mode") && folder.path().join("link.csv").is_symlink());
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_run_ends_when_the_reader_of_its_ticks_has_gone() {
+    let folder = tempdir().unwrap();
+    run_in(&folder, "sim --seconds 60 --record r.csv");
+    for (arguments, status) in [("sim --seconds 2000000", 0), ("replay r.csv", 141)] {
+        let mut command = command(&format!("{arguments} --log-ticks"));
+        let mut child = command.current_dir(&folder).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stderr.take().unwrap()).read_line(&mut String::new()).unwrap();
+        wait_until(&mut child, "the run to end", has_ended);
+        assert_eq!(child.wait().unwrap().code(), Some(status), "{arguments}");
     }
 }

@@ -55,3 +55,26 @@ fn with_no_display_the_modes_are_simulated_and_labelled_so() {
     let output = run("--json");
     assert_eq!((output.status.code(), text(&output.stdout)), (Some(1), ""));
 }
+
+#[test]
+fn escape_codes_in_files_and_flags_are_shown_as_text() {
+    const CODES: &str = "\x1b]0;title\x07\u{9b}31m\r";
+    let folder = tempfile::tempdir().unwrap();
+    let map = serde_json::json!({ "orientation": CODES });
+    std::fs::write(folder.path().join("map.json"), map.to_string()).unwrap();
+    let capture = "Application,ProcessID,MsBetweenPresents\n".to_owned() + &"game.exe,1,16.6\n".repeat(50);
+    std::fs::write(folder.path().join("c.csv"), capture).unwrap();
+    for arguments in [
+        &["render", "--out", "o.png", "--map", "map.json"][..],
+        &["replay", CODES],
+        &["replay", "c.csv", "--process", CODES],
+        &["sim", "--hz", CODES],
+        &[CODES],
+    ] {
+        // clap then keeps its own escape codes, which only style its text.
+        let output =
+            crate::command("").args(arguments).env("CLICOLOR_FORCE", "1").current_dir(&folder).output().unwrap();
+        let errors = crate::text(&output.stderr);
+        assert!(errors.contains(r"\u{1b}]0;title") && !errors.contains(['\x07', '\u{9b}', '\r']), "{errors:?}");
+    }
+}

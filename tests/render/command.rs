@@ -68,3 +68,35 @@ fn bad_flags_and_huge_pictures_leave_no_file() {
         assert!(!folder.path().join("out.png").exists());
     }
 }
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+#[cfg(unix)]
+fn a_picture_that_cannot_be_written_leaves_the_old_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("out.png"), "precious").unwrap();
+    let script = ["-c", r#"ulimit -f 8; exec "$0" render --out out.png"#, env!("CARGO_BIN_EXE_framestamp")];
+    let output = Command::new("sh").args(script).current_dir(&folder).output().unwrap();
+    assert!(!output.status.success());
+    assert_eq!(fs::read_to_string(folder.path().join("out.png")).unwrap(), "precious");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs a GPU or lavapipe"]
+fn an_interrupted_picture_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_framestamp"));
+    command.args(["render", "--out", "out.png", "--size", "8000x8000", "--zoom", "0.25"]);
+    let mut child = command.current_dir(&folder).spawn().unwrap();
+    // A driver's threads show that the output has been checked and drawing is near.
+    let threads = format!("/proc/{}/task", child.id());
+    while fs::read_dir(&threads).unwrap().count() == 1 {
+        assert!(child.try_wait().unwrap().is_none(), "it ended by itself");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
