@@ -117,6 +117,8 @@ fn encodings() -> Vec<Case> {
     let elements = r#"<layer SIZE><data><tile gid="4"/><tile/><tile gid="2"/><tile gid="1"/></data></layer>"#;
     let mut cases = vec![
         letters("CSV", [2, 2], &layer("", "\r\n4,0,\r\n2,1\r\n"), expected),
+        letters("CSV in pieces", [2, 2], &layer("", "4,0,&#13;&#10;2<!-- 9 --><![CDATA[,1]]>"), expected)
+            .beyond_tiled(),
         letters("tile elements", [2, 2], elements, expected),
         in_json("JSON array", r#""data": [4, 0, 2.0, 1], "properties": [{"name": "data", "value": {"data": [-1]}}]"#),
     ];

@@ -2,7 +2,11 @@
 
 mod cases;
 mod command;
+mod images;
+mod leniency;
 mod loading;
+#[cfg(target_os = "linux")]
+mod memory;
 mod pictures;
 mod refusals;
 mod scrolling;

@@ -32,7 +32,7 @@ fn other_orientations_are_refused_by_name() {
 
 #[test]
 fn a_missing_file_is_named_with_the_one_that_asked_for_it() {
-    let external = r#"<tileset firstgid="9" source="sets/t.tsx"/>"#;
+    let external = &format!(r#"<tileset firstgid="9" source="sets/t.tsx"/>{}"#, layer("", "1,9"));
     refused(with(external), &["t.tsx, which map.tmx asks for"]);
     refused(with(external).file("sets/t.tsx", LETTERS), &["letters.png, which sets", "t.tsx asks for"]);
     refused(
@@ -40,7 +40,7 @@ fn a_missing_file_is_named_with_the_one_that_asked_for_it() {
         &["\"sky\"", "sky.png, which map.tmx"],
     );
     refused(
-        with(r#"<objectgroup><object id="4" template="t.tx"/></objectgroup>"#),
+        with(r#"<objectgroup><object id="4" template="t.tx"/></objectgroup>"#).file("t.tx", "<template/>"),
         &["object 4", "t.tx, which map.tmx"],
     );
 }
@@ -51,6 +51,8 @@ fn what_is_not_a_map_is_told_apart() {
     refused(map("hello"), &["not a Tiled map"]);
     refused(map(LETTERS), &["\"tileset\", not a map"]);
     refused(map("<map"), &["XML is not valid"]);
+    refused(map("<map>\n<layer>"), &["line 2", "cut short"]);
+    refused(map("<map><a></b></map>"), &["XML is not valid"]);
     refused(map("{\"width\": }"), &["JSON is not valid", "line 1"]);
     refused(map("{}"), &["no tilewidth"]);
     refused(map("GIF89a"), &["GIF", "save it as PNG"]);
@@ -62,10 +64,10 @@ fn what_is_not_a_map_is_told_apart() {
 #[test]
 fn cells_must_fill_their_layer_exactly() {
     refused(with(&layer("", "1")), &["\"ground\"", "short", "1 cells of 2"]);
-    refused(with(&layer("", "")), &["short"]);
+    refused(with(&layer("", "")), &["no data"]);
     refused(with(&layer("", "1,2,3")), &["long"]);
     refused(with(&layer("", "1,x")), &["\"x\" is not a tile id"]);
-    refused(map(json([2, 1], "", r#"{"type": "tilelayer", "data": [0, -1]}"#)), &["-1 is not a tile id"]);
+    refused(map(json([2, 1], "", r#"{"type": "tilelayer", "data": [0, -1]}"#)), &["\"-1\" is not a tile id"]);
     refused(with("<layer/>"), &["no data"]);
     refused(map(json([2, 1], "", r#"{"type": "tilelayer", "data": [0]}"#)), &["short"]);
     refused(with(&packed_layer("", "!!")), &["base64 data is damaged"]);
@@ -78,22 +80,13 @@ fn cells_must_fill_their_layer_exactly() {
 }
 
 #[test]
-fn unknown_tiles_are_errors() {
-    refused(with(&layer("", "1,5")), &["cell 1,0", "tile id 5 is unknown", "\"letters\" has no tile 4"]);
-    refused(with(r#"<objectgroup><object gid="77"/></objectgroup>"#), &["tile id 77 is unknown"]);
-    refused(map(tmx([1, 1], "", &layer("", "1"))), &["no tileset covers it"]);
-    let animation = r#"<tile id="0"><animation><frame tileid="9" duration="1"/></animation></tile></tileset>"#;
-    refused(map(tmx([1, 1], "", &(LETTERS.replace("</tileset>", animation) + &layer("", "1")))), &["no tile 9"]);
-}
-
-#[test]
 fn files_that_refer_to_themselves_are_errors() {
     let user = || with(r#"<objectgroup><object template="a.tx"/></objectgroup>"#);
     let template = |next: &str| format!(r#"<template><object template="{next}"/></template>"#);
     refused(user().file("a.tx", template("./a.tx")), &["a.tx", "refers to itself"]);
     refused(user().file("a.tx", template("b.tx")).file("b.tx", template("x/../a.tx")), &["refers to itself"]);
     let tileset = r#"<tileset firstgid="9" source="t.tsx"/>"#;
-    refused(with(tileset).file("t.tsx", tileset), &["t.tsx", "only refers"]);
+    refused(with(&format!("{tileset}{}", layer("", "1,9"))).file("t.tsx", tileset), &["t.tsx", "only refers"]);
 }
 
 #[test]
@@ -101,7 +94,10 @@ fn bad_values_are_named() {
     refused(map(tmx([0, 1], "", "")), &["width is \"0\""]);
     refused(with(&layer(r#"offsetx="NaN""#, "1,1")), &["offsetx is \"NaN\""]);
     refused(with(&layer(r#"tintcolor="red""#, "1,1")), &["tintcolor is \"red\"", "#RRGGBB"]);
-    refused(with(&LETTERS.replace(r#"tilewidth="2""#, r#"tilewidth="0""#)), &["tilewidth is \"0\""]);
+    refused(
+        with(&(LETTERS.replace(r#"tilewidth="2""#, r#"tilewidth="0""#) + &layer("", "1,1"))),
+        &["tilewidth is \"0\""],
+    );
     refused(map(tmx([1, 1], r#"renderorder="up""#, "")), &["right-down"]);
 }
 

@@ -31,7 +31,8 @@ impl CellGrid {
                 let block = self.blocks.entry(key).or_insert_with(|| Box::new([Cell::EMPTY; AREA]));
                 block[index..][..run.len()].copy_from_slice(run);
             }
-            (x, cells) = (x + run.len() as i64, rest);
+            x += run.len() as i64;
+            cells = rest;
         }
     }
 
@@ -46,10 +47,9 @@ impl CellGrid {
         }
     }
 
-    /// The blocks that hold anything, in cells.
-    pub fn bounds(&self) -> Option<Rect> {
-        let blocks = self.blocks.keys().map(|key| Rect::new(key.map(|n| (n * SIDE) as f64), [SIDE as f64; 2]));
-        blocks.reduce(|all, block| all.union(&block))
+    /// The block that a cell lies in, in cells.
+    pub fn block_around(position: [i64; 2]) -> Rect {
+        Rect::new(position.map(|n| (n.div_euclid(SIDE) * SIDE) as f64), [SIDE as f64; 2])
     }
 }
 

@@ -1,15 +1,21 @@
 //! Finding and reading the files that a map names.
 
 use std::{
+    cell::RefCell,
     fs, io,
     path::{Component, Path, PathBuf},
 };
 
 use anyhow::Result;
+use percent_encoding::percent_decode_str;
 
 use super::document;
-use super::element::Element;
 use super::limits::{Budget, FILE_BYTES};
+use super::tree::Tree;
+use super::warnings::Warnings;
+
+/// How a map names what is built into Tiled or one of its extensions.
+const INSIDE_TILED: [&str; 3] = [":/", "qrc:", "ext:"];
 
 /// Gives the content of a file.
 pub type ReadFile<'a> = dyn Fn(&Path) -> io::Result<Vec<u8>> + 'a;
@@ -35,10 +41,14 @@ pub fn from_memory<'a>(files: &'a [(&str, &[u8])]) -> impl Fn(&Path) -> io::Resu
     }
 }
 
-/// The path that `reference` means when it stands in the file `from`.
-pub fn resolve(from: &Path, reference: &str) -> PathBuf {
-    // Like Tiled, this takes `..` by its spelling and not through links.
-    tidy(&from.parent().unwrap_or(from).join(reference.replace('\\', "/")))
+/// The path in a `file:` URL. Any other reference is a path already.
+fn path_in(reference: &str) -> String {
+    let Some(url) = reference.strip_prefix("file:") else { return reference.to_owned() };
+    let local =
+        ["//localhost", "//"].iter().find_map(|host| url.strip_prefix(host).filter(|path| path.starts_with('/')));
+    let path = percent_decode_str(local.unwrap_or(url)).decode_utf8_lossy();
+    let is_on_a_drive = matches!(path.as_bytes(), [b'/', _, b':', b'/', ..]);
+    path[usize::from(is_on_a_drive)..].to_owned()
 }
 
 fn tidy(path: &Path) -> PathBuf {
@@ -54,23 +64,39 @@ fn tidy(path: &Path) -> PathBuf {
 }
 
 pub struct Files<'a> {
+    pub warnings: Warnings,
     read: &'a ReadFile<'a>,
-    budget: Budget<FILE_BYTES>,
+    budget: RefCell<Budget<FILE_BYTES>>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(read: &'a ReadFile<'a>) -> Self {
-        Self { read, budget: Budget::default() }
+        Self { warnings: Warnings::default(), read, budget: RefCell::default() }
     }
 
-    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let bytes = (self.read)(path)?;
-        self.budget.spend(bytes.len() as u64, "bytes of files")?;
+    /// The path that `reference` means when it stands in the file `from`. If it means no file, there is a warning.
+    pub fn locate(&self, from: &Path, reference: &str) -> Option<PathBuf> {
+        if INSIDE_TILED.iter().any(|prefix| reference.starts_with(prefix)) {
+            self.warnings.add(format_args!("{reference} is a part of Tiled and no file, so it is left out"));
+            return None;
+        }
+        // Like Tiled, this takes `..` by its spelling and not through links.
+        Some(tidy(&from.parent().unwrap_or(from).join(path_in(reference).replace('\\', "/"))))
+    }
+
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = self.unused_bytes(path)?;
+        self.budget.borrow_mut().spend(bytes.len() as u64, "bytes of files")?;
         Ok(bytes)
     }
 
+    /// Reads a file that is only looked at, and so does not count towards the limit.
+    pub fn unused_bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        Ok((self.read)(path)?)
+    }
+
     /// Reads a file that must hold a `kind`: a tileset or a template.
-    pub fn document(&mut self, path: &Path, kind: &str) -> Result<Element> {
+    pub fn document(&self, path: &Path, kind: &str) -> Result<Tree> {
         document::parse(&self.bytes(path)?, kind)
     }
 }

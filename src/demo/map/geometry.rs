@@ -40,6 +40,11 @@ impl Rect {
         Self { min: [0, 1].map(|i| self.min[i].min(other.min[i])), max: [0, 1].map(|i| self.max[i].max(other.max[i])) }
     }
 
+    /// Its union with what has been gathered so far, if anything has.
+    pub fn joined_to(self, others: Option<Self>) -> Self {
+        others.map_or(self, |others| self.union(&others))
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         !self.intersection(other).is_empty()
     }

@@ -1,44 +1,55 @@
-//! Tiled's JSON, reshaped as TMX.
-//!
-//! It is read straight into elements: a `serde_json::Value` would take eighteen times the memory for each cell.
+//! Tiled's JSON, reshaped as TMX while it is read.
 
-use std::{cell::Cell, fmt, mem};
+use std::fmt::{self, Display};
 
 use anyhow::{Context, Result};
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 
-use super::element::Element;
-use super::limits::{CELLS, NESTING, NODES};
+use super::limits::{NESTING, NODES};
+use super::tree::{ElementId, GIDS, TEXT, Tree};
 
-/// Tiled has no longer key. One that was kept would be copied for each item of its array.
-const LONGEST_KEY: usize = 32;
+/// The loader reads no longer key. One that was kept would be copied for each item of its array.
+const LONGEST_KEY: usize = "transparentcolor".len();
 
-/// `kind` is assumed for old files that do not say what they are.
-pub fn parse(text: &str, kind: &str) -> Result<Element> {
-    let mut holder = Element::default();
+/// `text` must begin with an object. `kind` is assumed for old files that do not say what they are.
+pub fn parse(text: &str, kind: &str) -> Result<Tree> {
+    let mut builder = Builder::default();
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let field = Field { owner: &mut holder, key: kind, depth: 0, nodes: &Cell::new(0) };
-    field.deserialize(&mut deserializer).and_then(|()| deserializer.end()).context("the JSON is not valid")?;
-    let mut root = holder.children.pop().context("the JSON holds no object")?;
-    root.name = root.get("type").unwrap_or(kind).to_owned();
-    reshape(&mut root);
-    Ok(root)
+    let root = Value { builder: &mut builder, key: kind, place: Place::Root, depth: 0 };
+    root.deserialize(&mut deserializer).and_then(|()| deserializer.end()).context("the JSON is not valid")?;
+    Ok(builder.tree)
 }
 
-/// Adds one JSON value to its owner: a scalar as an attribute, an object as a child, an array as each of its items.
-struct Field<'a> {
-    owner: &'a mut Element,
+#[derive(Default)]
+struct Builder {
+    tree: Tree,
+    values: u32,
+}
+
+/// Adds one JSON value to the open element: a scalar as an attribute, an object as a child, an array as its objects.
+struct Value<'a> {
+    builder: &'a mut Builder,
     key: &'a str,
+    place: Place,
     depth: usize,
-    nodes: &'a Cell<u32>,
 }
 
-impl<'de> DeserializeSeed<'de> for Field<'_> {
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Root,
+    Field,
+    ArrayItem,
+    /// Before Tiled 1.2, `tiles` was an object whose keys were the ids.
+    KeyedTile,
+}
+
+impl<'de> DeserializeSeed<'de> for Value<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.nodes.set(self.nodes.get() + 1);
-        if self.nodes.get() > NODES {
+        self.builder.values += 1;
+        if self.builder.values > NODES {
             return Err(de::Error::custom(format!("it has more values than the limit of {NODES}")));
         }
         if self.depth > NESTING {
@@ -47,11 +58,76 @@ impl<'de> DeserializeSeed<'de> for Field<'_> {
         if self.key.ends_with("properties") || self.key.len() > LONGEST_KEY {
             return deserializer.deserialize_ignored_any(IgnoredAny).map(drop);
         }
+        if self.key == TEXT {
+            return add_cells(&mut self.builder.tree, Deserialize::deserialize(deserializer)?)
+                .map_err(de::Error::custom);
+        }
         deserializer.deserialize_any(self)
     }
 }
 
-impl<'de> Visitor<'de> for Field<'_> {
+/// Cells stay text until the map is known to be within its limits.
+fn add_cells(tree: &mut Tree, cells: &RawValue) -> serde_json::Result<()> {
+    match cells.get().strip_prefix('[').and_then(|array| array.strip_suffix(']')) {
+        Some(numbers) => tree.add_attribute(GIDS, numbers),
+        None => tree.add_attribute(TEXT, serde_json::from_str::<Option<String>>(cells.get())?.unwrap_or_default()),
+    }
+    Ok(())
+}
+
+impl Value<'_> {
+    fn scalar<E>(self, value: impl Display) -> Result<(), E> {
+        if self.place == Place::Field {
+            self.builder.tree.add_attribute(self.key, value);
+        }
+        Ok(())
+    }
+
+    /// Begins the element that TMX has for this object.
+    fn open(&mut self) -> ElementId {
+        let tree = &mut self.builder.tree;
+        if self.place == Place::KeyedTile {
+            let tile = tree.open("tile");
+            tree.add_attribute("id", self.key);
+            return tile;
+        }
+        tree.open(match self.key {
+            "layers" => "layer",
+            "tilesets" => "tileset",
+            "objects" => "object",
+            "chunks" => "chunk",
+            "animation" => "frame",
+            "tiles" => "tile",
+            key => key,
+        })
+    }
+
+    fn close(self, id: ElementId) {
+        let tree = &mut self.builder.tree;
+        let get = |tree: &Tree, key| tree.so_far(id).get(key).map(str::to_owned);
+        if let Some(source) = get(tree, "image") {
+            let colour_key = get(tree, "transparentcolor").unwrap_or_default();
+            let image = tree.open("image");
+            tree.add_attribute("source", source);
+            tree.add_attribute("trans", colour_key);
+            tree.close(image);
+        }
+        let is_named_by_type = self.place == Place::Root || self.key == "layers";
+        if let Some(kind) = get(tree, "type").filter(|kind| is_named_by_type && kind != "tilelayer") {
+            tree.rename(id, &kind);
+        }
+        tree.close_or_discard(id);
+    }
+
+    fn fields<'de, A: MapAccess<'de>>(&mut self, mut fields: A, place: Place) -> Result<(), A::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            fields.next_value_seed(Value { builder: self.builder, key: &key, place, depth: self.depth + 1 })?;
+        }
+        Ok(())
+    }
+}
+
+impl<'de> Visitor<'de> for Value<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -59,27 +135,24 @@ impl<'de> Visitor<'de> for Field<'_> {
     }
 
     fn visit_str<E>(self, value: &str) -> Result<(), E> {
-        match self.key {
-            "data" => value.clone_into(&mut self.owner.text),
-            key => self.owner.attributes.push((key.to_owned(), value.to_owned())),
-        }
-        Ok(())
+        self.scalar(value)
     }
 
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
-        self.visit_str(&value.to_string())
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.scalar(value)
     }
 
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
-        self.visit_str(&value.to_string())
+    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.scalar(value)
     }
 
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
-        self.visit_str(&value.to_string())
+    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+        self.scalar(value)
     }
 
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
-        self.visit_str(&value.to_string())
+    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
+        // `Display` would spell out every zero of 1e300.
+        self.scalar(format!("{value:?}").trim_end_matches(".0"))
     }
 
     fn visit_unit<E>(self) -> Result<(), E> {
@@ -87,86 +160,22 @@ impl<'de> Visitor<'de> for Field<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self { owner, key, depth, nodes } = self;
-        if key == "data" {
-            let gids = owner.gids.insert(Vec::new());
-            // Scripts that write maps often write 1 as 1.0.
-            while let Some(number) = items.next_element::<f64>()? {
-                let gid = number as u32;
-                if f64::from(gid) != number {
-                    return Err(de::Error::custom(format!("{number} is not a tile id")));
-                }
-                if gids.len() as u64 == CELLS {
-                    return Err(de::Error::custom(format!("a layer has more cells than the limit of {CELLS}")));
-                }
-                gids.push(gid);
-            }
-        } else {
-            while items.next_element_seed(Field { owner, key, depth: depth + 1, nodes })?.is_some() {}
+        let Self { builder, key, place, depth } = self;
+        let animation = (key == "animation" && place == Place::Field).then(|| builder.tree.open(key));
+        while items.next_element_seed(Value { builder, key, place: Place::ArrayItem, depth: depth + 1 })?.is_some() {}
+        if let Some(animation) = animation {
+            builder.tree.close(animation);
         }
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        let mut element = Element::named(self.key);
-        while let Some(key) = fields.next_key::<String>()? {
-            fields.next_value_seed(Field {
-                owner: &mut element,
-                key: &key,
-                depth: self.depth + 1,
-                nodes: self.nodes,
-            })?;
+    fn visit_map<A: MapAccess<'de>>(mut self, fields: A) -> Result<(), A::Error> {
+        if self.key == "tiles" && self.place == Place::Field {
+            return self.fields(fields, Place::KeyedTile);
         }
-        self.owner.children.push(element);
+        let id = self.open();
+        self.fields(fields, Place::Field)?;
+        self.close(id);
         Ok(())
     }
-}
-
-fn reshape(element: &mut Element) {
-    let mut data = Element::named("data");
-    let mut animation = Element::named("animation");
-    for mut child in mem::take(&mut element.children) {
-        let (name, owner) = match child.name.as_str() {
-            "layers" if child.get("type") == Some("tilelayer") => ("layer", &mut *element),
-            "layers" => (child.get("type").unwrap_or("layer"), &mut *element),
-            "tilesets" => ("tileset", &mut *element),
-            "objects" => ("object", &mut *element),
-            "chunks" => ("chunk", &mut data),
-            "animation" => ("frame", &mut animation),
-            "tiles" if child.get("id").is_none() => {
-                element.children.extend(child.children.into_iter().map(keyed_tile));
-                continue;
-            }
-            "tiles" => ("tile", &mut *element),
-            name => (name, &mut *element),
-        };
-        child.name = name.to_owned();
-        reshape(&mut child);
-        owner.children.push(child);
-    }
-
-    if element.name == "layer" {
-        data.attributes = renamed(element, &[("encoding", "encoding"), ("compression", "compression")]);
-        (data.text, data.gids) = (mem::take(&mut element.text), element.gids.take());
-        element.children.push(data);
-    }
-    if !animation.children.is_empty() {
-        element.children.push(animation);
-    }
-    if element.get("image").is_some() {
-        let attributes = renamed(element, &[("image", "source"), ("transparentcolor", "trans")]);
-        element.children.push(Element { attributes, ..Element::named("image") });
-    }
-}
-
-/// Before Tiled 1.2, `tiles` was an object whose keys were the ids.
-fn keyed_tile(mut tile: Element) -> Element {
-    let id = mem::replace(&mut tile.name, "tile".to_owned());
-    tile.attributes.push(("id".to_owned(), id));
-    reshape(&mut tile);
-    tile
-}
-
-fn renamed(element: &Element, names: &[(&str, &str)]) -> Vec<(String, String)> {
-    names.iter().filter_map(|(old, new)| Some(((*new).to_owned(), element.get(old)?.to_owned()))).collect()
 }

@@ -1,4 +1,4 @@
-//! What a map may ask for. Each limit is checked before the memory is taken.
+//! What a map may ask for. Each limit is checked before cells are stored or images decoded.
 
 use anyhow::{Result, ensure};
 

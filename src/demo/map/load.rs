@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::files::{self, Files, ReadFile, from_memory};
 use super::geometry::Rect;
-use super::images::{self, Images};
+use super::image::Image;
+use super::images::Images;
 use super::layer::{Content, Layer, Style};
 use super::model::{Map, Plane};
 use super::{document, layers};
@@ -24,37 +25,39 @@ impl Map {
         Self::load_with(Path::new(BUILT_IN[0].0), &from_memory(&BUILT_IN))
     }
 
-    /// Opens a TMX or JSON map, or a plain picture. The content tells which, not the name.
+    /// Opens a TMX or JSON map, or a plain image. The content tells which, not the name.
     pub fn load(path: &Path) -> Result<Self> {
         let sources = RefCell::new(Vec::new());
         let map = Self::load_with(path, &|path| {
             sources.borrow_mut().push(path.to_owned());
             files::from_disk(path)
         })?;
+        map.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         Ok(Self { sources: sources.into_inner(), ..map })
     }
 
     /// Like [`Self::load`], with every file coming from `read`.
     pub fn load_with(path: &Path, read: &ReadFile) -> Result<Self> {
-        let mut files = Files::new(read);
-        let mut load = || {
+        let files = Files::new(read);
+        let load = || {
             let bytes = files.bytes(path)?;
-            if images::is_image(&bytes) {
-                return Self::from_picture(&bytes);
+            if Image::format_of(&bytes).is_some() {
+                return Self::from_image(bytes, &files);
             }
-            let root = document::parse(&bytes, "map")?;
+            let tree = document::parse(&bytes, "map")?;
             drop(bytes);
-            layers::read_map(&root, path, &mut files)
+            layers::read_map(tree.root(), path, &files)
         };
-        load().with_context(|| format!("cannot open the map {}", path.display()))
+        let map = load().with_context(|| format!("cannot open the map {}", path.display()))?;
+        Ok(Self { warnings: files.warnings.into_lines(), ..map })
     }
 
-    fn from_picture(bytes: &[u8]) -> Result<Self> {
-        let mut images = Images::default();
-        let image = images.decode(bytes, None)?;
+    fn from_image(bytes: Vec<u8>, files: &Files) -> Result<Self> {
+        let mut images = Images::new(files);
+        let image = images.embed(bytes, None);
         let sprite = images.whole(image)?;
-        let bounds = Rect::new([0.0; 2], images.sprites[sprite].size.map(f64::from));
-        ensure!(!bounds.is_empty(), "the picture is empty");
+        let (images, sprites) = images.decode()?;
+        let bounds = Rect::new([0.0; 2], images[image].size().map(f64::from));
         let layer = Layer { style: Style::PLAIN, content: Content::Image { sprite, repeat: [false; 2] } };
         Ok(Self {
             bounds,
@@ -65,9 +68,10 @@ impl Map {
             reversed: [false; 2],
             planes: vec![Plane { parallax: [1.0; 2], layers: vec![Arc::new(layer)] }],
             tiles: Arc::new([]),
-            images: images.decoded.into(),
-            sprites: images.sprites.into(),
+            images: images.into(),
+            sprites: sprites.into(),
             sources: Vec::new(),
+            warnings: Vec::new(),
         })
     }
 }

@@ -1,12 +1,13 @@
-//! Tiled maps and plain pictures, read into one model that says what lies in any rectangle of an endless plane.
+//! Tiled maps and plain images, read into one model that says what lies in any rectangle of an endless plane.
 
+mod attributes;
 mod cell_grid;
 mod cells;
 mod colour;
 mod document;
-mod element;
 mod files;
 mod geometry;
+mod id_set;
 mod image;
 mod images;
 mod json;
@@ -19,7 +20,11 @@ mod object_index;
 mod objects;
 mod paint;
 mod tile;
+mod tile_layer;
+mod tileset;
 mod tilesets;
+mod tree;
+mod warnings;
 mod xml;
 
 pub use colour::Colour;

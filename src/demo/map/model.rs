@@ -25,6 +25,7 @@ pub struct Map {
     pub(super) images: Arc<[Image]>,
     pub(super) sprites: Arc<[Sprite]>,
     pub(super) sources: Vec<PathBuf>,
+    pub(super) warnings: Vec<String>,
 }
 
 /// Consecutive layers with one parallax factor, which therefore move as one picture.
@@ -48,6 +49,11 @@ impl Map {
     /// Every file on disk that the map was read from, so that no output overwrites one.
     pub fn sources(&self) -> impl Iterator<Item = &Path> {
         self.sources.iter().map(PathBuf::as_path)
+    }
+
+    /// What was wrong with the files, but did not keep the map from opening.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     pub fn background(&self) -> Option<Colour> {

@@ -16,14 +16,14 @@ pub struct ObjectIndex {
 
 impl FromIterator<Rect> for ObjectIndex {
     fn from_iter<I: IntoIterator<Item = Rect>>(items: I) -> Self {
-        let mut scatter = Self { bounds: items.into_iter().collect(), ..Self::default() };
-        for (index, bounds) in scatter.bounds.iter().enumerate() {
+        let mut built = Self { bounds: items.into_iter().collect(), ..Self::default() };
+        for (index, bounds) in built.bounds.iter().enumerate() {
             let [width, height] = bounds.size();
             let level = (width.max(height).log2().ceil() as u32).max(FINEST);
             let bucket = bounds.min.map(|start| (start / side(level)).floor() as i64);
-            scatter.grids.entry(level).or_default().entry(bucket).or_default().push(index);
+            built.grids.entry(level).or_default().entry(bucket).or_default().push(index);
         }
-        scatter
+        built
     }
 }
 

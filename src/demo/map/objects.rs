@@ -2,17 +2,18 @@
 
 use std::{
     collections::HashMap,
+    io,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
 
-use super::element::Element;
-use super::files::{Files, resolve};
+use super::files::Files;
 use super::geometry::{Placement, Point};
 use super::limits::NESTING;
 use super::tile::{Cell, Tile};
-use super::tilesets::{Numbering, Tilesets};
+use super::tilesets::{Numbering, TileId, Tilesets};
+use super::tree::Element;
 
 /// An object with one of these words in its name or class marks where the camera starts. Earlier words win.
 const START_WORDS: [&str; 4] = ["start", "spawn", "player", "hero"];
@@ -20,7 +21,7 @@ const START_WORDS: [&str; 4] = ["start", "spawn", "player", "hero"];
 #[derive(Clone)]
 pub struct Object {
     pub position: Point,
-    pub cell: Cell,
+    pub tile: Option<TileId>,
     pub visible: bool,
     pub opacity: f32,
     /// How well its name or class marks a start: lower is better.
@@ -33,7 +34,7 @@ pub struct Object {
 impl Object {
     const BLANK: Self = Self {
         position: [0.0; 2],
-        cell: Cell::EMPTY,
+        tile: None,
         visible: true,
         opacity: 1.0,
         start_rank: None,
@@ -41,10 +42,10 @@ impl Object {
         rotation: 0.0,
     };
 
-    pub fn place(&self, tile: &Tile) -> Placement {
+    pub fn place(&self, tile: &Tile, cell: Cell) -> Placement {
         let size = [0, 1].map(|axis| if self.size[axis] == 0.0 { tile.size[axis] } else { self.size[axis] });
         let [left, up] = tile.layout.anchor;
-        let anchored = tile.place(self.cell, size).moved([-left * size[0], (1.0 - up) * size[1]]);
+        let anchored = tile.place(cell, size).moved([-left * size[0], (1.0 - up) * size[1]]);
         anchored.rotated(self.rotation).moved(self.position)
     }
 }
@@ -60,12 +61,12 @@ impl Templates {
     /// Reads an object of the file `from`. What it leaves unsaid comes from its template.
     pub fn object(
         &mut self,
-        element: &Element,
+        element: Element,
         (from, numbering): (&Path, &Numbering),
-        files: &mut Files,
+        files: &Files,
         tilesets: &mut Tilesets,
     ) -> Result<Object> {
-        let base = match element.get("template").map(|source| resolve(from, source)) {
+        let base = match element.get("template").and_then(|source| files.locate(from, source)) {
             Some(path) => self.template(&path, files, tilesets).with_context(|| {
                 format!("cannot read the template {}, which {} asks for", path.display(), from.display())
             })?,
@@ -74,7 +75,7 @@ impl Templates {
         let labels = ["name", "type", "class"].map(|key| element.get(key).unwrap_or_default()).join(" ").to_lowercase();
         Ok(Object {
             position: element.point(["x", "y"], 0.0)?,
-            cell: element.integer("gid", 0..=u32::MAX)?.map_or(Ok(base.cell), |gid| tilesets.cell(numbering, gid))?,
+            tile: element.integer("gid", 0..=u32::MAX)?.map(|gid| numbering.find(gid)).or(base.tile),
             visible: element.flag("visible", base.visible)?,
             opacity: element.number("opacity", base.opacity.into())?.clamp(0.0, 1.0) as f32,
             start_rank: START_WORDS.iter().position(|word| labels.contains(word)).or(base.start_rank),
@@ -83,19 +84,31 @@ impl Templates {
         })
     }
 
-    fn template(&mut self, path: &Path, files: &mut Files, tilesets: &mut Tilesets) -> Result<Object> {
+    fn template(&mut self, path: &Path, files: &Files, tilesets: &mut Tilesets) -> Result<Object> {
         if let Some(known) = self.known.get(path) {
             return Ok(known.clone());
         }
         ensure!(!self.open.iter().any(|open| open == path), "the template refers to itself");
         ensure!(self.open.len() < NESTING, "templates are nested deeper than the limit of {NESTING}");
-        let root = files.document(path, "template")?;
-        let numbering = tilesets.read(&root, path, files)?;
         self.open.push(path.to_owned());
-        let object =
-            self.object(root.child("object").context("it holds no object")?, (path, &numbering), files, tilesets)?;
+        let object = self.read_template(path, files, tilesets);
         self.open.pop();
-        self.known.insert(path.to_owned(), object.clone());
-        Ok(object)
+        Ok(self.known.entry(path.to_owned()).or_insert(object?).clone())
+    }
+
+    fn read_template(&mut self, path: &Path, files: &Files, tilesets: &mut Tilesets) -> Result<Object> {
+        let tree = match files.document(path, "template") {
+            // Most templates are shapes, which are never drawn, and Tiled opens the map too.
+            Err(error)
+                if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::NotFound) =>
+            {
+                let path = path.display();
+                files.warnings.add(format_args!("the template {path} is missing, so its objects lack what it holds"));
+                return Ok(Object::BLANK);
+            }
+            tree => tree?,
+        };
+        let numbering = tilesets.read(tree.root(), path)?;
+        self.object(tree.root().child("object").context("it holds no object")?, (path, &numbering), files, tilesets)
     }
 }

@@ -148,7 +148,9 @@ impl Painter<'_> {
     fn tile(&mut self, tile: usize, placement: Placement, opacity: f32, patch: &Patch) {
         let (sprite, lasts) = self.map.tiles[tile].frame_at(self.time);
         self.lasts = self.lasts.start.max(lasts.start)..self.lasts.end.min(lasts.end);
-        self.push(sprite, placement, opacity, patch);
+        if let Some(sprite) = sprite {
+            self.push(sprite, placement, opacity, patch);
+        }
     }
 
     fn push(&mut self, sprite: usize, placement: Placement, opacity: f32, patch: &Patch) {

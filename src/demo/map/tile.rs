@@ -31,7 +31,8 @@ impl Cell {
 }
 
 pub struct Frame {
-    pub sprite: usize,
+    /// None if the animation names a tile that does not exist.
+    pub sprite: Option<usize>,
     /// When it gives way to the next, in milliseconds from the start of the loop. `u64::MAX` is never.
     pub end: u64,
 }
@@ -56,7 +57,7 @@ pub struct Layout {
 
 impl Tile {
     /// The sprite at a time in milliseconds, and the times around it that have the same.
-    pub fn frame_at(&self, time: u64) -> (usize, Range<u64>) {
+    pub fn frame_at(&self, time: u64) -> (Option<usize>, Range<u64>) {
         let into_loop = time % self.frames[self.frames.len() - 1].end;
         let index = self.frames.partition_point(|frame| frame.end <= into_loop);
         let start = index.checked_sub(1).map_or(0, |before| self.frames[before].end);

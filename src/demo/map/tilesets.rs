@@ -1,185 +1,148 @@
-//! Tilesets, and the way from a global tile id to a tile. Only tiles that are used are kept.
+//! The way from a global tile id to a tile. Only tiles that are drawn are made, and only their tilesets must be sound.
 
 use std::{
     collections::{BTreeMap, HashMap},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use super::element::Element;
-use super::files::{Files, resolve};
-use super::geometry::Point;
-use super::images::{Images, Sprite};
-use super::limits::{Budget, IMAGE_SIDE, TILES};
-use super::tile::{Cell, Frame, ID_BITS, Layout, Tile};
+use super::files::Files;
+use super::id_set::IdSet;
+use super::images::Images;
+use super::limits::{Budget, TILES};
+use super::tile::{Cell, Frame, ID_BITS, Tile};
+use super::tileset::Tileset;
+use super::tree::Element;
 
-const BOTTOM_LEFT: Point = [0.0, 1.0];
-const ANCHORS: [(&str, Point); 10] = [
-    ("unspecified", BOTTOM_LEFT),
-    ("topleft", [0.0, 0.0]),
-    ("top", [0.5, 0.0]),
-    ("topright", [1.0, 0.0]),
-    ("left", [0.0, 0.5]),
-    ("center", [0.5, 0.5]),
-    ("right", [1.0, 0.5]),
-    ("bottomleft", BOTTOM_LEFT),
-    ("bottom", [0.5, 1.0]),
-    ("bottomright", [1.0, 1.0]),
-];
+/// How many unknown tile ids a warning lists.
+const LISTED_IDS: usize = 5;
 
-/// One image, cut into equal tiles.
-struct Sheet {
-    image: usize,
-    tile_size: [u32; 2],
-    margin: u32,
-    spacing: u32,
-    /// Columns and rows. They follow from the image, since the file's own figures may be missing or stale.
-    count: [u32; 2],
+/// The tilesets of one map or template, by their first global id. One that is part of Tiled has no index.
+pub struct Numbering(BTreeMap<u32, Option<usize>>);
+
+/// A global tile id, and what it means in its file.
+#[derive(Clone, Copy)]
+pub struct TileId {
+    gid: u32,
+    /// The index of the tileset, and the id within that.
+    local: Option<(usize, u32)>,
 }
 
-struct Tileset {
-    name: String,
-    layout: Layout,
-    sheet: Option<Sheet>,
-    collection: HashMap<u32, Sprite>,
-    /// For each animated tile, the id and the milliseconds of each frame.
-    animations: HashMap<u32, Vec<(u32, u32)>>,
-}
-
-impl Tileset {
-    fn read(element: &Element, from: &Path, files: &mut Files, images: &mut Images) -> Result<Self> {
-        let layout = Layout {
-            offset: element.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.point(["x", "y"], 0.0))?,
-            anchor: element.choice("objectalignment", &ANCHORS)?.unwrap_or(BOTTOM_LEFT),
-            fit_grid: element.get("tilerendersize") == Some("grid"),
-            keep_aspect: element.get("fillmode") == Some("preserve-aspect-fit"),
-        };
-        let sheet = images.read(element, from, files)?.map(|image| read_sheet(element, image, images)).transpose()?;
-        let (mut collection, mut animations) = (HashMap::new(), HashMap::new());
-        for tile in element.all("tile") {
-            let id = tile.required("id", 0..=ID_BITS)?;
-            if let Some(image) = images.read(tile, from, files)? {
-                collection.insert(id, read_part(tile, image, images)?);
-            }
-            let frames = tile.all("animation").flat_map(|animation| animation.all("frame"));
-            let frames = frames
-                .map(|frame| Ok((frame.required("tileid", 0..=ID_BITS)?, frame.required("duration", 0..=u32::MAX)?)));
-            let frames: Vec<_> = frames.collect::<Result<_>>()?;
-            if !frames.is_empty() {
-                animations.insert(id, frames);
-            }
-        }
-        Ok(Self { name: element.get("name").unwrap_or_default().to_owned(), layout, sheet, collection, animations })
-    }
-
-    fn sprite(&self, id: u32) -> Result<Sprite> {
-        let from_sheet = || {
-            let sheet = self.sheet.as_ref().filter(|sheet| id < sheet.count[0] * sheet.count[1])?;
-            let place = [id % sheet.count[0], id / sheet.count[0]];
-            let corner = [0, 1].map(|axis| sheet.margin + place[axis] * (sheet.tile_size[axis] + sheet.spacing));
-            Some(Sprite { image: sheet.image, corner, size: sheet.tile_size })
-        };
-        let sprite = self.collection.get(&id).copied().or_else(from_sheet);
-        sprite.with_context(|| format!("the tileset {:?} has no tile {id}", self.name))
-    }
-
-    fn tile(&self, id: u32, images: &mut Images) -> Result<Tile> {
-        let size = self.sprite(id)?.size.map(f64::from);
-        let (mut frames, mut end) = (Vec::new(), 0_u64);
-        for &(shown, duration) in self.animations.get(&id).map_or(&[(id, 0)][..], Vec::as_slice) {
-            // As in Tiled, a frame of no duration stays for good.
-            end = if duration == 0 { u64::MAX } else { end.saturating_add(duration.into()) };
-            frames.push(Frame { sprite: images.cut(self.sprite(shown)?)?, end });
-        }
-        Ok(Tile { frames, size, layout: self.layout })
+impl Numbering {
+    pub fn find(&self, gid: u32) -> TileId {
+        let id = gid & ID_BITS;
+        TileId { gid, local: self.0.range(..=id).next_back().and_then(|(first, &set)| Some((set?, id - first))) }
     }
 }
 
-fn read_sheet(tileset: &Element, image: usize, images: &Images) -> Result<Sheet> {
-    let tile_size = [tileset.required("tilewidth", 1..=IMAGE_SIDE)?, tileset.required("tileheight", 1..=IMAGE_SIDE)?];
-    let gap = |key| tileset.integer(key, 0..=IMAGE_SIDE).map(Option::unwrap_or_default);
-    let (margin, spacing) = (gap("margin")?, gap("spacing")?);
-    let count =
-        [0, 1].map(|axis| (images.size(image)[axis] + spacing).saturating_sub(margin) / (tile_size[axis] + spacing));
-    Ok(Sheet { image, tile_size, margin, spacing, count })
-}
-
-/// A tile of an image collection may show only a part of its image.
-fn read_part(tile: &Element, image: usize, images: &Images) -> Result<Sprite> {
-    let mut sprite = Sprite { image, corner: [0; 2], size: images.size(image) };
-    for (axis, (start, length)) in [("x", "width"), ("y", "height")].into_iter().enumerate() {
-        sprite.corner[axis] = tile.integer(start, 0..=sprite.size[axis].saturating_sub(1))?.unwrap_or(0);
-        let room = sprite.size[axis] - sprite.corner[axis];
-        sprite.size[axis] = tile.integer(length, 0..=u32::MAX)?.filter(|&length| length > 0).unwrap_or(room).min(room);
-    }
-    Ok(sprite)
-}
-
-/// The tilesets of one map or template, by their first global id.
-pub struct Numbering(BTreeMap<u32, usize>);
-
-#[derive(Default)]
-pub struct Tilesets {
-    pub images: Images,
+pub struct Tilesets<'a> {
+    pub images: Images<'a>,
     pub tiles: Vec<Tile>,
-    sets: Vec<Tileset>,
+    files: &'a Files<'a>,
+    /// An error waits here until one of its tiles is drawn.
+    sets: Vec<Result<Tileset>>,
     external: HashMap<PathBuf, usize>,
     cells: HashMap<(usize, u32), Cell>,
     frames: Budget<TILES>,
+    unknown: IdSet,
 }
 
-impl Tilesets {
+impl<'a> Tilesets<'a> {
+    pub fn new(files: &'a Files<'a>) -> Self {
+        Self {
+            images: Images::new(files),
+            tiles: Vec::new(),
+            files,
+            sets: Vec::new(),
+            external: HashMap::new(),
+            cells: HashMap::new(),
+            frames: Budget::default(),
+            unknown: IdSet::default(),
+        }
+    }
+
     /// Reads the tilesets that `owner`, the root of the file `from`, holds or names.
-    pub fn read(&mut self, owner: &Element, from: &Path, files: &mut Files) -> Result<Numbering> {
+    pub fn read(&mut self, owner: Element, from: &Path) -> Result<Numbering> {
         let mut numbering = BTreeMap::new();
         for element in owner.all("tileset") {
-            let index = match element.get("source").map(|source| resolve(from, source)) {
-                Some(path) => self.read_external(&path, files).with_context(|| {
-                    format!("cannot read the tileset {}, which {} asks for", path.display(), from.display())
-                })?,
-                None => self.add(element, from, files)?,
+            let index = match element.get("source") {
+                Some(source) => self.files.locate(from, source).map(|path| self.read_external(path, from)),
+                None => {
+                    self.sets.push(Tileset::read(element, from, &mut self.images));
+                    Some(self.sets.len() - 1)
+                }
             };
             numbering.insert(element.integer("firstgid", 1..=ID_BITS)?.unwrap_or(1), index);
         }
         Ok(Numbering(numbering))
     }
 
-    fn read_external(&mut self, path: &Path, files: &mut Files) -> Result<usize> {
-        if let Some(&known) = self.external.get(path) {
-            return Ok(known);
-        }
-        let element = files.document(path, "tileset")?;
-        ensure!(element.get("source").is_none(), "it only refers to a tileset, and must hold one");
-        let index = self.add(&element, path, files)?;
-        self.external.insert(path.to_owned(), index);
-        Ok(index)
+    fn read_external(&mut self, path: PathBuf, from: &Path) -> usize {
+        *self.external.entry(path).or_insert_with_key(|path| {
+            let tileset = self.files.document(path, "tileset").and_then(|tree| {
+                ensure!(tree.root().get("source").is_none(), "it only refers to a tileset, and must hold one");
+                Tileset::read(tree.root(), path, &mut self.images)
+            });
+            let failure = || format!("cannot read the tileset {}, which {} asks for", path.display(), from.display());
+            self.sets.push(tileset.with_context(failure));
+            self.sets.len() - 1
+        })
     }
 
-    fn add(&mut self, element: &Element, from: &Path, files: &mut Files) -> Result<usize> {
-        self.sets.push(Tileset::read(element, from, files, &mut self.images)?);
-        Ok(self.sets.len() - 1)
+    /// Makes the tiles of all `ids`, after counting them.
+    pub fn prepare(&mut self, ids: &IdSet, numbering: &Numbering) -> Result<()> {
+        let mut count = Budget::<TILES>::default();
+        for (set, id) in ids.iter().filter_map(|id| numbering.find(id).local) {
+            if sound(&self.sets[set])?.sprite(id, &mut self.images)?.is_some() {
+                count.spend(1, "different tiles")?;
+            }
+        }
+        ids.iter().try_for_each(|id| self.cell(numbering.find(id)).map(drop))
     }
 
-    pub fn cell(&mut self, numbering: &Numbering, gid: u32) -> Result<Cell> {
-        let id = gid & ID_BITS;
-        if id == 0 {
-            return Ok(Cell::EMPTY);
+    /// The cell is empty if there is no such tile.
+    pub fn cell(&mut self, TileId { gid, local }: TileId) -> Result<Cell> {
+        let known = local.map(|local| self.unflipped_cell(local)).transpose()?.flatten();
+        if known.is_none() && gid & ID_BITS != 0 {
+            self.unknown.insert(gid & ID_BITS);
         }
-        let unknown = || format!("the tile id {id} is unknown");
-        let (first, &set) =
-            numbering.0.range(..=id).next_back().context("no tileset covers it").with_context(unknown)?;
-        let key = (set, id - first);
-        if let Some(known) = self.cells.get(&key) {
-            return Ok(known.flipped_like(gid));
+        Ok(known.map_or(Cell::EMPTY, |cell| cell.flipped_like(gid)))
+    }
+
+    fn unflipped_cell(&mut self, local @ (set, id): (usize, u32)) -> Result<Option<Cell>> {
+        if let Some(&known) = self.cells.get(&local) {
+            return Ok(Some(known));
         }
-        self.sets[set].sprite(key.1).with_context(unknown)?;
-        let tile =
-            self.sets[set].tile(key.1, &mut self.images).with_context(|| format!("cannot use the tile id {id}"))?;
+        let tileset = sound(&self.sets[set])?;
+        let Some(tile) = tileset.tile(id, &mut self.images)? else { return Ok(None) };
+        if tile.frames.iter().any(|Frame { sprite, .. }| sprite.is_none()) {
+            let name = &tileset.name;
+            self.files
+                .warnings
+                .add(format_args!("tile {id} of {name:?} has frames that are no tile, and show nothing"));
+        }
         self.frames.spend(tile.frames.len() as u64, "tiles and animation frames")?;
         let cell = Cell::new(self.tiles.len());
         self.tiles.push(tile);
-        self.cells.insert(key, cell);
-        Ok(cell.flipped_like(gid))
+        self.cells.insert(local, cell);
+        Ok(Some(cell))
     }
+
+    /// Warns of what the map could do without. Call it when all tiles are made.
+    pub fn warn(&self) {
+        let listed: Vec<_> = self.unknown.iter().take(LISTED_IDS).map(|id| id.to_string()).collect();
+        let listed = listed.join(", ");
+        let warnings = &self.files.warnings;
+        match self.unknown.iter().count() {
+            0 => {}
+            1 => warnings.add(format_args!("the tile id {listed} is unknown: no tileset has it, so it is not drawn")),
+            count => warnings.add(format_args!("{count} tile ids are unknown, such as {listed}, and are not drawn")),
+        }
+        self.sets.iter().filter_map(|set| set.as_ref().err()).for_each(|error| warnings.about_unused(error));
+    }
+}
+
+fn sound(set: &Result<Tileset>) -> Result<&Tileset> {
+    set.as_ref().map_err(|error| anyhow!("{error:#}"))
 }

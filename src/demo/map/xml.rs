@@ -1,70 +1,84 @@
 //! TMX, TSX and TX files.
 
-use anyhow::{Context, Result, ensure};
-use roxmltree::{Document, Node, ParsingOptions};
+use anyhow::{Context, Result, bail, ensure};
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
 
 use super::cells::parse_gid;
-use super::element::Element;
 use super::limits::{NESTING, NODES};
+use super::tree::{ElementId, GIDS, TEXT, Tree};
 
-pub fn parse(text: &str) -> Result<Element> {
-    check_nesting(text)?;
-    // Maps from before Tiled 0.9 name a DTD. It is never fetched.
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: NODES, ..ParsingOptions::default() };
-    let document = Document::parse_with_options(text, options).context("the XML is not valid")?;
-    convert(document.root_element())
+pub fn parse(text: &str) -> Result<Tree> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    build(&mut reader).with_context(|| {
+        let before = &text.as_bytes()[..text.len().min(reader.buffer_position() as usize)];
+        format!("the XML is not valid at line {}", 1 + before.iter().filter(|&&byte| byte == b'\n').count())
+    })
 }
 
-fn convert(node: Node) -> Result<Element> {
-    let mut element = Element::named(node.tag_name().name());
-    element.attributes = node.attributes().map(|pair| (pair.name().to_owned(), pair.value().to_owned())).collect();
-    let holds_cells = matches!(element.name.as_str(), "data" | "chunk");
-    for child in node.children() {
-        if holds_cells && child.is_text() {
-            element.text.push_str(child.text().unwrap_or_default());
-        } else if holds_cells && child.has_tag_name("tile") {
-            element.gids.get_or_insert_default().push(child.attribute("gid").map_or(Ok(0), parse_gid)?);
-        } else if child.is_element() && !child.has_tag_name("properties") {
-            element.children.push(convert(child)?);
-        }
-    }
-    Ok(element)
+/// An element whose end has not come yet.
+#[derive(Clone, Copy)]
+enum Open {
+    Plain(ElementId),
+    /// `<data>` or `<chunk>`, the only ones whose text matters.
+    Cells(ElementId),
+    /// A `<tile>` in one of those, which is not kept as an element.
+    Cell,
 }
 
-/// The parser recurses and has no limit of its own, so a deep file would overflow the stack.
-fn check_nesting(mut text: &str) -> Result<()> {
-    let mut depth = 0_usize;
-    while let Some((_, tag)) = text.split_once('<') {
-        let mut unparsed = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter();
-        if let Some((body, end)) = unparsed.find_map(|(start, end)| Some((tag.strip_prefix(start)?, end))) {
-            text = body.split_once(end).map_or("", |(_, rest)| rest);
-            continue;
-        }
-        let (inside, rest) = tag.split_at(end_of_tag(tag));
-        if inside.starts_with('!') {
-            // Entities could hide elements from this count.
-            ensure!(!inside.contains('['), "the XML has a DTD of its own, which Tiled never writes");
-        } else if inside.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !inside.ends_with('/') {
-            depth += 1;
-            ensure!(depth <= NESTING, "elements are nested deeper than the limit of {NESTING}");
-        }
-        text = rest;
-    }
-    Ok(())
-}
-
-/// The position of the first `>` outside quotes.
-fn end_of_tag(tag: &str) -> usize {
-    let mut quote = None;
-    let closes = |byte| {
-        match byte {
-            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
-            _ if quote == Some(byte) => quote = None,
+fn build(reader: &mut Reader<&[u8]>) -> Result<Tree> {
+    let mut tree = Tree::default();
+    let mut open = Vec::new();
+    let mut nodes = 0;
+    loop {
+        let event = reader.read_event()?;
+        nodes += u32::from(!matches!(event, Event::End(_)));
+        ensure!(nodes <= NODES, "it has more nodes than the limit of {NODES}");
+        let in_cells = matches!(open.last(), Some(Open::Cells(_)));
+        match event {
+            Event::Start(tag) => {
+                ensure!(open.len() < NESTING, "elements are nested deeper than the limit of {NESTING}");
+                let is_cell = in_cells && tag.name().as_ref() == b"tile";
+                open.push(if is_cell { add_cell(&mut tree, &tag)? } else { add_element(&mut tree, &tag)? });
+            }
+            Event::End(_) => {
+                if let Open::Plain(id) | Open::Cells(id) = open.pop().context("an element ends that never began")? {
+                    tree.close(id);
+                }
+                if open.is_empty() {
+                    return Ok(tree);
+                }
+            }
+            Event::Text(text) if in_cells && !text.trim_ascii().is_empty() => {
+                tree.extend_attribute(TEXT, text.decode()?)
+            }
+            Event::CData(text) if in_cells => tree.extend_attribute(TEXT, text.decode()?),
+            Event::GeneralRef(reference) if in_cells => {
+                let character = reference.resolve_char_ref()?.context("there is an entity among the cells")?;
+                tree.extend_attribute(TEXT, character);
+            }
+            // Maps from before Tiled 0.9 name a DTD, which is never fetched. One that defines entities would be misread.
+            Event::DocType(dtd) if dtd.contains(&b'[') => bail!("it has a DTD of its own, which Tiled never writes"),
+            Event::Eof => bail!("it is cut short"),
             _ => {}
         }
-        byte == b'>' && quote.is_none()
-    };
-    tag.bytes().position(closes).unwrap_or(tag.len())
+    }
+}
+
+fn add_element(tree: &mut Tree, tag: &BytesStart) -> Result<Open> {
+    let name = str::from_utf8(tag.local_name().into_inner())?;
+    let id = tree.open(name);
+    for attribute in tag.attributes() {
+        let attribute = attribute?;
+        let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
+        tree.add_attribute(str::from_utf8(attribute.key.as_ref())?, value);
+    }
+    Ok(if matches!(name, "data" | "chunk") { Open::Cells(id) } else { Open::Plain(id) })
+}
+
+fn add_cell(tree: &mut Tree, tag: &BytesStart) -> Result<Open> {
+    let gid = tag.try_get_attribute("gid")?.map_or(Ok(0), |gid| parse_gid(str::from_utf8(&gid.value)?))?;
+    tree.extend_attribute(GIDS, format_args!("{gid},"));
+    Ok(Open::Cell)
 }

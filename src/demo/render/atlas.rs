@@ -47,17 +47,23 @@ fn pack(map: &Map) -> Vec<(usize, Piece)> {
     }
     pieces.sort_by_key(|(_, piece)| Reverse(piece.size[1]));
 
-    let (mut page, mut x, mut y, mut shelf_end) = (0, 0, 0, 0);
+    let mut page = 0;
+    let mut next = [0; 2];
+    let mut shelf_end = 0;
     for (_, piece) in &mut pieces {
         let [width, height] = piece.size;
-        if x + width > PAGE_SIDE {
-            (x, y) = (0, shelf_end);
+        if next[0] + width > PAGE_SIDE {
+            next = [0, shelf_end];
         }
-        if y + height > PAGE_SIDE {
-            (page, x, y, shelf_end) = (page + 1, 0, 0, 0);
+        if next[1] + height > PAGE_SIDE {
+            page += 1;
+            next = [0; 2];
+            shelf_end = 0;
         }
-        (piece.page, piece.on_page) = (page, [x, y]);
-        (x, shelf_end) = (x + width, shelf_end.max(y + height));
+        piece.page = page;
+        piece.on_page = next;
+        next[0] += width;
+        shelf_end = shelf_end.max(next[1] + height);
     }
     pieces
 }

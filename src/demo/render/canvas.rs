@@ -100,8 +100,7 @@ impl Studio<'_> {
         let mut clear_to = Some(ground);
         let mut mesh = Mesh { size: region.size(), vertices: Vec::new(), runs: Vec::new() };
         let painting = map.paint(plane, region, time, &mut |quad| {
-            let bounds = quad.placement.bounds();
-            inked = Some(inked.map_or(bounds, |inked| inked.union(&bounds)));
+            inked = Some(quad.placement.bounds().joined_to(inked));
             for piece in &atlas.pieces[quad.sprite] {
                 mesh.add(&quad, piece, map.sprites()[quad.sprite].size);
             }
