@@ -135,8 +135,8 @@ fn a_write_that_fails_leaves_the_old_file() {
 fn a_replay_that_fails_midway_leaves_the_old_files() {
     let folder = tempdir().unwrap();
     run_in(&folder, "sim --seconds 30 --record r.csv");
-    // Only at the end of the file is it known that too many rows are bad.
-    fs::write(folder.path().join("r.csv"), read(&folder, "r.csv") + &"frame,soon,,\n".repeat(20_000)).unwrap();
+    // Its last line is beyond the limit.
+    fs::write(folder.path().join("r.csv"), read(&folder, "r.csv") + &"x".repeat(2 << 20)).unwrap();
     fs::write(folder.path().join("f.csv"), "precious").unwrap();
     let output = run_in(&folder, "replay r.csv --frames f.csv --report new.html");
     assert_eq!(output.status.code(), Some(1), "{}", text(&output.stderr));
