@@ -1,23 +1,23 @@
 //! Headless Chromium, driven through ChromeDriver, on pages served from `dist/`.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{fs, thread};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use framestamp::demo::map::Image;
 use serde_json::{Value, json};
+use tiny_http::{Header, Response, Server};
 
 /// Drawing in software on a busy machine is slow, so this is only there to end a hang.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Browser {
     driver: Child,
-    driver_port: u16,
-    /// The path of the WebDriver session, once there is one.
+    agent: ureq::Agent,
+    /// The address of the WebDriver session, once there is one.
     session: String,
     site_port: u16,
 }
@@ -25,24 +25,32 @@ pub struct Browser {
 impl Browser {
     /// Runs `script` in each page before the page's own.
     pub fn start(script: &str) -> Self {
+        Self::with_pixel_ratio(1, script)
+    }
+
+    pub fn with_pixel_ratio(pixel_ratio: u32, script: &str) -> Self {
         let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver = driver.expect("chromedriver must be on the PATH");
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
         let port = |line: String| line.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok();
-        let driver_port = lines.find_map(port).expect("chromedriver did not start");
+        let driver_port: u16 = lines.find_map(port).expect("chromedriver did not start");
         thread::spawn(|| lines.count());
-        let mut browser = Self { driver, driver_port, session: "/session".into(), site_port: serve() };
+        let config = ureq::Agent::config_builder().proxy(None).http_status_as_error(false);
+        let agent = config.timeout_global(Some(PATIENCE)).build().into();
+        let session = format!("http://127.0.0.1:{driver_port}/session");
+        let mut browser = Self { driver, agent, session, site_port: serve() };
 
         let flags = "--headless --window-size=600,400 --use-angle=swiftshader --enable-unsafe-swiftshader \
             --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-        let mut flags: Vec<_> = flags.split_whitespace().collect();
+        let scale = format!("--force-device-scale-factor={pixel_ratio}");
+        let mut flags: Vec<_> = flags.split_whitespace().chain([&*scale]).collect();
         // Chromium does not start as root with its sandbox on.
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
             flags.push("--no-sandbox");
         }
         let wanted = json!({"goog:chromeOptions": {"args": flags}, "goog:loggingPrefs": {"browser": "ALL"}});
         let session = browser.post("", json!({"capabilities": {"alwaysMatch": wanted}}));
-        browser.session = format!("/session/{}", session["sessionId"].as_str().unwrap());
+        browser.session += &format!("/{}", session["sessionId"].as_str().unwrap());
         browser.devtools("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}));
         browser
     }
@@ -69,7 +77,13 @@ impl Browser {
     }
 
     pub fn press(&self, key: char) {
-        let actions = ["keyDown", "keyUp"].map(|action| json!({"type": action, "value": key}));
+        self.press_together(&[key]);
+    }
+
+    pub fn press_together(&self, keys: &[char]) {
+        let downs = keys.iter().map(|key| json!({"type": "keyDown", "value": key}));
+        let ups = keys.iter().rev().map(|key| json!({"type": "keyUp", "value": key}));
+        let actions: Vec<_> = downs.chain(ups).collect();
         self.post("/actions", json!({"actions": [{"type": "key", "id": "keyboard", "actions": actions}]}));
     }
 
@@ -78,6 +92,14 @@ impl Browser {
         self.wait_until("document.hidden");
         wait();
         self.post("/window/rect", json!({"width": 600, "height": 400}));
+    }
+
+    pub fn while_in_another_tab(&self, wait: impl FnOnce()) {
+        let ours = self.devtools("Target.getTargetInfo", json!({}))["targetInfo"]["targetId"].take();
+        self.devtools("Target.createTarget", json!({"url": "about:blank"}));
+        self.wait_until("document.hidden");
+        wait();
+        self.devtools("Target.activateTarget", json!({"targetId": ours}));
     }
 
     pub fn screenshot(&self) -> Image {
@@ -91,59 +113,42 @@ impl Browser {
         log.as_array().unwrap().iter().filter(|entry| entry["level"] == "SEVERE").cloned().collect()
     }
 
-    fn devtools(&self, command: &str, parameters: Value) -> Value {
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
         self.post("/goog/cdp/execute", json!({"cmd": command, "params": parameters}))
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
-        let reply = self.request("POST", path, &body.to_string()).unwrap()["value"].take();
+        let request = self.agent.post(format!("{}{path}", self.session)).content_type("application/json");
+        let text = request.send(body.to_string()).unwrap().body_mut().read_to_string().unwrap();
+        let reply = serde_json::from_str::<Value>(&text).unwrap()["value"].take();
         assert!(reply.get("error").is_none(), "{path}: {reply}");
         reply
-    }
-
-    fn request(&self, method: &str, path: &str, body: &str) -> io::Result<Value> {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.driver_port))?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        let head = format!("{method} {}{path} HTTP/1.1\r\nHost: localhost\r\n", self.session);
-        stream.write_all(format!("{head}Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())?;
-        let mut reply = BufReader::new(stream);
-        let length = |line: &String| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok();
-        let length = read_head(&mut reply).iter().find_map(length).unwrap_or(0);
-        Ok(serde_json::from_reader(reply.take(length))?)
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
         // Ending the session is what closes Chromium.
-        let _ = self.request("DELETE", "", "");
+        let _ = self.agent.delete(&self.session).call();
         let _ = self.driver.kill();
         let _ = self.driver.wait();
     }
-}
-
-fn read_head(stream: impl BufRead) -> Vec<String> {
-    stream.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect()
 }
 
 /// Serves the three files of the site until the tests end, and returns the port.
 fn serve() -> u16 {
     let files =
         [("index.html", "text/html"), ("framestamp.js", "text/javascript"), ("framestamp_bg.wasm", "application/wasm")];
-    let respond = move |mut stream: TcpStream| {
-        let head = read_head(BufReader::new(&stream));
-        let asked = head.first().and_then(|line| line.split(['/', '?', ' ']).nth(2));
-        let Some((name, kind)) = files.into_iter().find(|&(name, _)| Some(name) == asked) else { return Ok(()) };
-        let body =
-            fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("dist").join(name)).expect("run scripts/build-web");
-        write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\nContent-Length: {}\r\n\r\n", body.len())?;
-        stream.write_all(&body)
-    };
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let port = listener.local_addr().unwrap().port();
+    let server = Server::http("127.0.0.1:0").unwrap();
+    let port = server.server_addr().to_ip().unwrap().port();
     thread::spawn(move || {
-        for stream in listener.incoming().map_while(Result::ok) {
-            thread::spawn(move || respond(stream));
+        for request in server.incoming_requests() {
+            let asked = request.url().split(['/', '?']).nth(1);
+            let Some((name, kind)) = files.into_iter().find(|&(name, _)| Some(name) == asked) else { continue };
+            let file = fs::File::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("dist").join(name));
+            let kind = Header::from_bytes("Content-Type", kind).unwrap();
+            // The browser may have left for another page.
+            let _ = request.respond(Response::from_file(file.expect("run scripts/build-web")).with_header(kind));
         }
     });
     port

@@ -3,7 +3,7 @@
 mod browser;
 
 use framestamp::demo::map::Image;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use browser::Browser;
 
@@ -70,7 +70,7 @@ fn the_stamps_are_those_of_the_animation_frames() {
 #[test]
 fn it_scrolls_and_obeys_the_url_and_the_keys() {
     let browser = Browser::start(WITNESS);
-    browser.open(&format!("mode=fixed&speed=20&no-hud=1&json&utm_source=mail&{TRACE}"));
+    browser.open(&format!("mode=fixed&speed=20&no-hud=1&json&{TRACE}"));
     draw_frames(&browser, 10);
     let before = browser.screenshot();
     browser.wait_until(&format!("performance.now() > {} + 1000", browser.evaluate("performance.now()")));
@@ -104,6 +104,68 @@ fn a_hidden_tab_is_a_stall() {
     assert!(summary["display"]["stalls"].as_u64() >= Some(1));
     assert!(summary["modes"]["fixed"]["dropped_ms"].as_f64() > Some(2000.0), "{summary}");
     assert_eq!(browser.errors(), Vec::<Value>::new());
+}
+
+#[test]
+fn a_run_that_ends_in_another_tab_gives_its_result_on_return() {
+    let browser = Browser::start(WITNESS);
+    browser.open(&format!("size=64x64&no-hud&json&seconds=8&{TRACE}"));
+    draw_frames(&browser, 3);
+    browser.while_in_another_tab(|| std::thread::sleep(std::time::Duration::from_secs(8)));
+    assert!(summary(&browser)["display"]["frames"].as_u64() >= Some(2));
+    assert_eq!(browser.errors(), Vec::<Value>::new());
+}
+
+#[test]
+fn at_a_pixel_ratio_of_2_it_draws_in_the_screens_pixels() {
+    let browser = Browser::with_pixel_ratio(2, WITNESS);
+    browser.open(&format!("mode=fixed&speed=0&zoom=1&no-hud&{TRACE}"));
+    draw_frames(&browser, 5);
+    let size = browser.evaluate("(({width, height}) => [width, height])(document.querySelector('canvas'))");
+    assert_eq!(size, browser.evaluate("[2 * innerWidth, 2 * innerHeight]"));
+    // A picture of half the resolution would be blurred or doubled, and the art is neither.
+    let picture = browser.screenshot();
+    assert_eq!(json!(picture.size()), size);
+    let edges = |first: u32| {
+        let columns = (first..picture.size()[0] - 1).step_by(2);
+        let places = columns.flat_map(|x| (0..picture.size()[1]).map(move |y| (x, y)));
+        places.filter(|&(x, y)| picture[[x, y]][1].abs_diff(picture[[x + 1, y]][1]) > 30).count()
+    };
+    assert!(edges(0) > 500 && edges(1) > 500, "{} and {} edges", edges(0), edges(1));
+    assert_eq!(browser.errors(), Vec::<Value>::new());
+}
+
+#[test]
+fn shortcuts_are_left_to_the_browser_and_unknown_parameters_get_a_note() {
+    const CONTROL: char = '\u{e009}';
+    let browser = Browser::start(WITNESS);
+    browser.open(&format!("mode=fixed&size=64x64&no-hud&json&ref=hn&{TRACE}&<i>x"));
+    draw_frames(&browser, 5);
+    assert!(browser.evaluate("note.textContent").as_str().unwrap().contains("ref, <i>x"));
+    for key in ['c', '2'] {
+        browser.press_together(&[CONTROL, key]);
+    }
+    draw_frames(&browser, 5);
+    browser.press('q');
+    assert_eq!(modes(&summary(&browser)), ["fixed"]);
+}
+
+#[test]
+fn a_lost_context_and_a_failed_download_are_explained() {
+    let browser = Browser::start(WITNESS);
+    browser.open(&format!("size=64x64&{TRACE}"));
+    draw_frames(&browser, 5);
+    let context = "document.querySelector('canvas').getContext('webgl2')";
+    browser.evaluate(&format!("{context}.getExtension('WEBGL_lose_context').loseContext()"));
+    browser.wait_until("message.textContent != ''");
+    browser.wait_until(&format!("refreshes.length > {} + 30", browser.evaluate("refreshes.length")));
+    assert!(browser.message().contains("context was lost"), "{}", browser.message());
+
+    browser.devtools("Network.enable", json!({}));
+    browser.devtools("Network.setBlockedURLs", json!({"urls": ["*.wasm"]}));
+    browser.open("");
+    browser.wait_until("message.textContent.includes('could not be loaded')");
+    assert!(browser.message().ends_with("Check the connection, and reload the page."), "{}", browser.message());
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn main() {
     let log_filter = parameters.iter().find(|(name, _)| name == LOG_PARAMETER);
     start_logging(log_filter.map_or("framestamp=info", |(_, filter)| filter));
     show("");
-    match Cli::read(["framestamp".into()].into_iter().chain(parameters.iter().filter_map(flag))) {
+    match Cli::read(["framestamp".into()].into_iter().chain(flags(&parameters))) {
         Ok(cli) => {
             let json = cli.window.run.output.json;
             let spawned = window::spawn(&cli.window, Box::new(move |outcome| show_outcome(outcome, json)));
@@ -56,14 +56,29 @@ fn url_parameters() -> Vec<(String, String)> {
     names.zip(parameters.values().into_iter().filter_map(|value| value.ok()?.as_string())).collect()
 }
 
+/// Passes over parameters that are no flags, since sites add their own to the links that people share.
+fn flags(parameters: &[(String, String)]) -> Vec<String> {
+    let mut command = Cli::command();
+    command.build();
+    let mut flags = Vec::new();
+    let mut unknown = Vec::new();
+    for (name, value) in parameters.iter().filter(|(name, _)| name != LOG_PARAMETER) {
+        match command.get_arguments().find(|arg| arg.get_long() == Some(name)) {
+            Some(arg) => flags.extend(flag(name, value, !arg.get_action().takes_values())),
+            None => unknown.push(name.as_str()),
+        }
+    }
+    if !unknown.is_empty() {
+        let note = format!("Ignored in the address: {}. ?help lists the parameters.", unknown.join(", "));
+        log::warn!("{note}");
+        set_text("note", &note);
+    }
+    flags
+}
+
 /// `speed=600` is `--speed=600`. A switch is on as `no-hud`, `no-hud=1` or `no-hud=true`.
-fn flag((name, value): &(String, String)) -> Option<String> {
-    let is_switch = |arg: &clap::Arg| arg.get_long() == Some(name) && !arg.get_action().takes_values();
-    let is_switch = Cli::command().get_arguments().any(is_switch);
-    // Sites add these to the links that people share.
-    let is_tracker = name.starts_with("utm_") || name.ends_with("clid");
-    match value.as_str() {
-        _ if is_tracker || name == LOG_PARAMETER => None,
+fn flag(name: &str, value: &str, is_switch: bool) -> Option<String> {
+    match value {
         "0" | "false" if is_switch => None,
         "1" | "true" if is_switch => Some(format!("--{name}")),
         "" => Some(format!("--{name}")),
@@ -94,7 +109,11 @@ fn show_error(text: &str) {
 
 /// Covers the page with `text`, or uncovers it if that is empty.
 fn show(text: &str) {
-    if let Some(message) = web_sys::window().and_then(|window| window.document()?.get_element_by_id("message")) {
-        message.set_text_content(Some(text));
+    set_text("message", text);
+}
+
+fn set_text(id: &str, text: &str) {
+    if let Some(element) = web_sys::window().and_then(|window| window.document()?.get_element_by_id(id)) {
+        element.set_text_content(Some(text));
     }
 }

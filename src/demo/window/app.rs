@@ -36,6 +36,8 @@ pub struct App {
     connected: Rc<Cell<Option<Result<Screen>>>>,
     live: Option<Live>,
     failure: Option<Error>,
+    /// Whether the last event was a page being hidden or shown.
+    in_visibility_change: bool,
 }
 
 impl App {
@@ -50,6 +52,7 @@ impl App {
             connected: Rc::default(),
             live: None,
             failure: None,
+            in_visibility_change: false,
         })
     }
 
@@ -97,11 +100,16 @@ impl ApplicationHandler for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.in_visibility_change = cfg!(target_family = "wasm") && matches!(event, WindowEvent::Occluded(_));
         let handled = self.live.as_mut().map_or(Ok(()), |live| live.handle(&event));
         self.stop_on_failure(event_loop, handled);
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        // winit panics if the loop exits inside that callback. The redraw that is already requested comes back here.
+        if std::mem::take(&mut self.in_visibility_change) {
+            return;
+        }
         let started = self.go_live();
         self.stop_on_failure(event_loop, started);
         let Some(live) = &mut self.live else {
