@@ -33,7 +33,7 @@ pub(super) struct Deadline {
 
 impl Default for Deadline {
     fn default() -> Self {
-        let aim_rests = Backoff::new(0.5 * SECOND, 128.0 * SECOND);
+        let aim_rests = Backoff::new(SECOND, 256.0 * SECOND);
         Self { enough: None, too_little: 0.0, last_accident: None, aim: None, aim_rests }
     }
 }
@@ -67,6 +67,10 @@ impl Deadline {
         if !self.aim_rests.is_running(now) {
             let aim = self.aim();
             self.aim = Some((aim - DESCENT.max(aim * DESCENT_SHARE)).max(LEAST_AIM));
+            // What was too little may have been an accident, and only trying it again can tell.
+            if self.aim() < self.too_little + GUARD {
+                self.too_little = 0.0;
+            }
         }
     }
 

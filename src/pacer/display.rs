@@ -3,15 +3,17 @@
 //! A grid in the stamps is not enough. Paced frames make one of their own, on every second refresh of a fixed display
 //! and anywhere on a variable one. So a period is believed only from frames that the display made to wait.
 
-use super::units::{MILLISECOND, Nanos, ceil, duration, nanos};
+use super::units::{Nanos, ceil, duration, nanos};
 use crate::clock::math::{fold, follow, round};
 use crate::{Placement, RefreshGrid, Timestamp};
 
 /// How far two measures of one period can differ: 59.94 Hz is advertised as 60.
 const SAME_PERIOD: f64 = 0.01;
-/// How far a gap may be from whole refreshes, where no fitted grid vouches for it.
-const TOLERANCE: f64 = 0.06;
-const MAX_TOLERANCE: Nanos = 0.8 * MILLISECOND;
+/// How far, in periods, one gap may be from whole refreshes, and the recent ones on average, in which noise cancels.
+const TOLERANCE: f64 = 0.2;
+const MAX_BIAS: f64 = 0.025;
+/// How much of one stamp's distance from the grid moves the grid.
+const PULL: f64 = 0.25;
 const WEIGHT: f64 = 0.125;
 /// The shares of recent gaps off the grid at which the display is taken to be variable, and to be fixed again.
 const VARIABLE_ABOVE: f64 = 0.4;
@@ -41,7 +43,7 @@ impl Refreshes {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Refresh {
     Unknown,
     Fixed,
@@ -69,6 +71,7 @@ pub(super) struct Display {
     anchor: Nanos,
     grid: RefreshGrid,
     is_variable: bool,
+    bias: f64,
     off_grid: f64,
     imposed: f64,
     gaps_on_grid: u32,
@@ -143,9 +146,18 @@ impl Display {
         let placement = self.grid.add(stamp);
         let fits_period = self.grid.period().is_some_and(|period| self.measured(nanos(period), displays_own));
         let fitted = self.grid.nearest(stamp).filter(|_| fits_period && placement != Placement::Off);
-        self.anchor = fitted.map_or(at, |refresh| nanos(refresh.as_duration()));
-        let is_whole = |period: Nanos| fold(gap, period).abs() < (TOLERANCE * period).min(MAX_TOLERANCE);
-        fitted.is_some() || self.period.is_some_and(is_whole)
+        let Some(refreshes) = self.refreshes() else { return false };
+        let misfit = fold(gap, refreshes.period) / refreshes.period;
+        follow(&mut self.bias, misfit.clamp(-TOLERANCE, TOLERANCE), WEIGHT);
+        let is_whole = misfit.abs() < TOLERANCE && self.bias.abs() < MAX_BIAS;
+
+        let expected = refreshes.nearest(at);
+        self.anchor = match fitted {
+            Some(refresh) => nanos(refresh.as_duration()),
+            None if (at - expected).abs() < TOLERANCE * refreshes.period => expected + PULL * (at - expected),
+            None => at,
+        };
+        fitted.is_some() || is_whole
     }
 
     /// Takes the period of a grid, and says whether that grid is now the display's.

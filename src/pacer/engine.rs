@@ -9,6 +9,7 @@ use super::planner::{Planner, Start};
 use super::record::{Plan, Record};
 use super::tempo::{Moment, Tempo};
 use super::units::{MILLISECOND, Nanos, SECOND};
+use crate::clock::math::follow;
 use crate::clock::ring::Ring;
 
 /// The frames that can be on their way to the screen at once, or wait for their stamps.
@@ -17,6 +18,11 @@ const IN_FLIGHT: u64 = 8;
 const STALL: Nanos = 0.25 * SECOND;
 /// A stamp may lie this far before its present: some mark the start of the blank, and all have noise.
 const STAMP_NOISE: Nanos = 2.0 * MILLISECOND;
+/// A stamp that lies this far ahead of the next reading is on another clock.
+const MAX_AHEAD: Nanos = 20.0 * MILLISECOND;
+/// Stamps are doubted when this share of the recent ones cannot be true.
+const MAX_IMPOSSIBLE: f64 = 0.08;
+const WEIGHT: f64 = 1.0 / 32.0;
 /// A loop that begins a frame this soon after the last present was busy, and not idle.
 const BUSY: Nanos = 3.0 * MILLISECOND;
 /// With variable refresh, a frame is late when it stays away this share of the frame time longer than planned.
@@ -48,6 +54,8 @@ pub(super) struct Engine {
     stand_in: StandIn,
     /// `None` while the loop is left to vsync.
     planner: Option<Planner>,
+    interval: Nanos,
+    impossible_stamps: f64,
     last_presented: Nanos,
     last_shown: Option<(u64, Nanos)>,
     last_refresh: Option<Nanos>,
@@ -106,18 +114,30 @@ impl Engine {
         if let Some(&before) = self.frames.last() {
             self.stand_in.count_frame(now, now - before.begun, self.display.refreshes());
             self.learn_without_stamps(wishes, &before, now, clock_period);
+            let interval = (now - before.begun).min(STALL);
+            follow(&mut self.interval, interval, 0.125);
+        }
+        if self.last_shown.is_some_and(|(_, at)| at > now + MAX_AHEAD) {
+            self.last_shown = None;
+            self.impossible_stamps += 2.0 * WEIGHT;
+        }
+        if self.impossible_stamps > MAX_IMPOSSIBLE {
+            self.tempo.doubt_stamps(now);
+            self.impossible_stamps = 0.0;
+            self.deadline = Deadline::default();
+            self.last_shown = None;
         }
         if let Some(plan) = plan.filter(|plan| plan.refreshes.is_some() && overslept < BUSY)
             && self.follows_no_hitch(plan.frame_time)
             && plan.gap > plan.frame_time + MILLISECOND
         {
-            self.tempo.count_late();
+            self.tempo.count_late(now);
         }
         self.frames.push(Record { plan, begun: now, overslept, stage_begun: now, ..Record::default() });
         self.display.count_frame();
 
         let starts_late = plan.is_some_and(|plan| plan.starts_late);
-        let moment = Moment { now, is_planned: plan.is_some(), starts_late, cap: wishes.cap };
+        let moment = Moment { now, is_planned: plan.is_some(), starts_late, interval: self.interval, cap: wishes.cap };
         self.planner = if wishes.is_pacing() { self.decide(wishes, moment) } else { None };
     }
 
@@ -180,10 +200,11 @@ impl Engine {
 
     pub fn shown(&mut self, id: u64, at: Nanos) {
         let is_news = self.last_shown.is_none_or(|(last_id, last_at)| id > last_id && at > last_at);
-        let is_doubted = self.tempo.doubts_stamps(at);
-        let Some(frame) = self.frames.get_mut(id).filter(|_| is_news && !is_doubted) else { return };
+        let is_doubted = self.frames.last().is_none_or(|last| self.tempo.doubts_stamps(last.begun));
+        let Some(frame) = self.frames.get_mut(id).filter(|frame| frame.shown.is_none() && !is_doubted) else { return };
         let Some(notice) = frame.released.map(|released| at - released) else { return };
-        if !(-STAMP_NOISE..STALL).contains(&notice) {
+        follow(&mut self.impossible_stamps, f64::from(!is_news || notice < -STAMP_NOISE), WEIGHT);
+        if !is_news || !(-STAMP_NOISE..STALL).contains(&notice) {
             return;
         }
         frame.shown = Some(at);
@@ -202,14 +223,27 @@ impl Engine {
         let present_gap = presented - before.presented.unwrap_or(presented);
         let imposed = (gap - present_gap).abs().max(unpaced_cost.map_or(0.0, |cost| gap - cost));
         let period = self.display.refreshes().map_or(0.0, |refreshes| refreshes.period);
-        let was_early = frame.plan.is_some_and(|plan| plan.refreshes.is_some() && at < plan.seen_at - period / 2.0);
+        let held_past_refresh =
+            frame.plan.filter(|plan| plan.refreshes.is_some() && plan.seen_at - plan.release < period);
+        let was_early = held_past_refresh.is_some_and(|plan| at < plan.seen_at - period / 2.0);
+        let refresh = self.display.refresh();
         self.display.shown(Sighting { at, gap, imposed, was_early, unpaced_cost });
+        if self.display.refresh() != refresh {
+            self.tempo.forget_late_frames();
+        }
 
         match (self.display.refresh(), frame.plan) {
             (Refresh::Variable, Some(plan)) => {
                 let was_ready = frame.released.is_some_and(|released| released <= plan.release);
                 if was_ready && gap > plan.gap * (1.0 + LATE) {
-                    self.tempo.count_late();
+                    self.tempo.count_late(frame.begun);
+                }
+            }
+            (Refresh::Variable, None) => {
+                // Uneven frames that the CPU's costs do not explain are waiting for the GPU.
+                let longest_explained = cost.slowest_stage.max(period).max(self.interval);
+                if gap > longest_explained * (1.0 + LATE) {
+                    self.tempo.count_late(frame.begun);
                 }
             }
             (Refresh::Fixed, plan) => {
@@ -230,7 +264,7 @@ impl Engine {
                     }
                 }
             }
-            _ => {}
+            (Refresh::Unknown, _) => {}
         }
     }
 
@@ -251,7 +285,7 @@ impl Engine {
     fn count_late(&mut self, frame: &Record, frame_time: Nanos) {
         let cost = frame.cost().map_or(0.0, |cost| cost.slowest_stage);
         if cost < 3.0 * frame_time || self.costs.least_of_run() > frame_time {
-            self.tempo.count_late();
+            self.tempo.count_late(frame.begun);
         }
     }
 
