@@ -28,7 +28,7 @@ pub struct Cli {
 #[derive(Subcommand, Debug)]
 pub enum Command {
     /// Run the loops on a simulated display: no window, no GPU, no waiting
-    Sim(sim::SimArgs),
+    Sim(Box<sim::SimArgs>),
     /// Run the loops on the frames of a recording, of another tool's capture, or of your own game's log
     Replay(ReplayArgs),
     /// Draw a map into a PNG file

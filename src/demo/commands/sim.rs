@@ -2,15 +2,17 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::Rate;
 use crate::demo::loops::settings::{Disturbances, Scenario, Settings};
 use crate::demo::loops::values;
+use crate::demo::milliseconds;
 use crate::demo::session::Session;
 use crate::demo::session::flags::RunArgs;
 use crate::demo::sources::sim::{Advertised, Presentation, Simulation};
+use crate::demo::sources::workload::Workload;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Display")]
@@ -30,6 +32,9 @@ pub struct SimArgs {
     /// Extra refreshes from present to screen
     #[arg(long, value_name = "N", default_value = "0", value_parser = |text: &str| values::whole(text, 0..=15))]
     queue: u64,
+    /// Take each frame this long before its refresh, as a compositor does
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = values::work, conflicts_with = "vrr")]
+    deadline: Duration,
     /// Stamps are off by up to this, either way
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::work)]
     stamp_noise: Duration,
@@ -63,7 +68,15 @@ pub fn plan(run: &RunArgs, defaults: Settings) -> (Settings, Duration) {
 
 impl SimArgs {
     pub fn run(&self) -> Result<()> {
-        let Self { hz, advertise, present_mode, seed, queue, stamp_noise, vrr, switch, stall, ref run } = *self;
+        let Self { hz, advertise, present_mode, seed, queue, deadline, stamp_noise, vrr, switch, stall, ref run } =
+            *self;
+        for rate in [hz, switch.map_or(hz, |(_, rate)| rate)] {
+            let period = milliseconds(rate.period());
+            ensure!(
+                deadline < rate.period(),
+                "--deadline must be under one refresh, {period:.2} ms; --queue adds whole ones"
+            );
+        }
         let (settings, length) = plan(run, Settings::default());
         let simulation = Simulation {
             rate: hz,
@@ -72,12 +85,14 @@ impl SimArgs {
             length,
             seed,
             queue: queue as usize,
+            deadline,
             stamp_noise,
             vrr,
             switch,
             stall,
+            workload: Workload::read(run.load_from.as_deref())?,
         };
-        let mut session = Session::new(&run.output, run.record.as_deref(), &[])?;
+        let mut session = Session::new(&run.output, run.record.as_deref(), run.load_from.as_deref().as_slice())?;
         simulation.run(&settings, |event| session.handle(event));
         session.finish()
     }

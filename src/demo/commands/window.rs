@@ -6,6 +6,7 @@ use super::sim;
 use crate::Rate;
 use crate::demo::session::{Session, print};
 use crate::demo::sources::sim::Simulation;
+use crate::demo::sources::workload::Workload;
 use crate::demo::window::flags::WindowArgs;
 use crate::demo::window::{self, NoScreen};
 
@@ -25,10 +26,12 @@ fn simulate(args: &WindowArgs, why: Error) -> Result<()> {
     log::warn!("{why}, so what follows is simulated");
     let (mut settings, length) = sim::plan(&args.run, args.default_settings());
     settings.modes = args.settings().modes;
+    let workload = Workload::read(args.run.load_from.as_deref())?;
     for hz in [60, 144] {
         print(&format!("\n== Simulated {hz} Hz display ==\n"))?;
         let mut session = Session::new(output, None, &[])?;
-        Simulation::new(Rate::hz(hz), length).run(&settings, |event| session.handle(event));
+        let simulation = Simulation { workload: workload.clone(), ..Simulation::new(Rate::hz(hz), length) };
+        simulation.run(&settings, |event| session.handle(event));
         session.finish()?;
     }
     Ok(())

@@ -8,8 +8,9 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::lane::{FrameTiming, Lane, LaneFrame};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
+use crate::demo::loops::pacing::Plan;
 use crate::demo::loops::settings::Settings;
-use crate::{Basis, Frame, FrameClock, Timestamp};
+use crate::{Basis, Frame, FrameClock, Pace, Timestamp};
 
 /// The source that is named changes only when the clock has kept to another for this long, so that it is logged once.
 const SOURCE_SETTLES: Duration = Duration::from_millis(500);
@@ -24,9 +25,13 @@ pub struct Comparison {
     /// The first frame of new lanes only starts their clocks.
     started: bool,
     paused: bool,
+    /// For the next frame.
+    plan: Option<Plan>,
     yours: (u32, f64),
     source: Origin,
     setup: Setup,
+    /// The last reading before the last stamp that the clock was given.
+    last_stamp: Option<Timestamp>,
     /// Whether the clock goes by the source's stamps, and the frame in which it last agreed with that.
     on_stamps: Option<(bool, Frame)>,
 }
@@ -42,9 +47,11 @@ impl Default for Comparison {
             last_frame: None,
             started: false,
             paused: false,
+            plan: None,
             yours: (0, 0.0),
             source: Origin::Estimated,
             setup: Setup::default(),
+            last_stamp: None,
             on_stamps: None,
         }
     }
@@ -71,11 +78,13 @@ impl Comparison {
             }
             Event::Settings(settings) => self.apply(settings),
             &Event::Paused(paused) => self.paused = paused,
+            &Event::Planned(plan) => self.plan = Some(plan),
             &Event::Frame(now) => self.run_frame(now),
             &Event::Presented(at) => self.metrics.presented(at),
             &Event::Stamp(stamp) => {
                 if self.settings.use_stamps {
                     self.clock.observe(stamp);
+                    self.last_stamp = self.last_frame.as_ref().map(|frame| frame.reading);
                 }
                 if self.source != Origin::Simulated {
                     self.metrics.observe(stamp);
@@ -123,13 +132,20 @@ impl Comparison {
         if (&old.modes, old.tick_rate, old.phase) != (&settings.modes, settings.tick_rate, settings.phase) {
             (self.lanes, self.started) = (lanes_for(settings), false);
         }
+        for lane in &mut self.lanes {
+            lane.set_hold_blend(settings.pacing.pace == Pace::LowLag);
+        }
         self.metrics.restart(settings);
         self.settings = settings.clone();
     }
 
     fn run_frame(&mut self, now: Timestamp) {
         let before = self.last_frame.as_ref().map_or(now, |frame| frame.reading);
-        let frame = self.clock.begin_frame(now);
+        let plan = self.plan.take();
+        let frame = match plan {
+            Some(plan) => self.clock.begin_planned_frame(now, plan.seen_at),
+            None => self.clock.begin_frame(now),
+        };
         self.follow_source(frame);
         let refresh_period = self.clock.refresh_period();
         let timing = FrameTiming { wall_delta: now.since(before), predicted_delta: frame.delta, refresh_period };
@@ -142,13 +158,17 @@ impl Comparison {
                 (drawn.ticks, drawn.animation_ms) = (self.yours.0 * u32::from(ran), self.yours.1);
             }
         }
-        let drawn = DrawnFrame { id: frame.id, reading: now.max(before), wall_delta: timing.wall_delta, ran, lanes };
+        let drawn =
+            DrawnFrame { id: frame.id, reading: now.max(before), wall_delta: timing.wall_delta, ran, plan, lanes };
         self.metrics.drawn(&drawn, refresh_period);
         self.last_frame = Some(drawn);
     }
 
     fn follow_source(&mut self, frame: Frame) {
-        let on_stamps = matches!(frame.basis, Basis::Shown | Basis::Refresh);
+        let on_stamps = match frame.basis {
+            Basis::Planned => self.last_stamp.is_some_and(|reading| frame.time.since(reading) < SOURCE_SETTLES),
+            basis => matches!(basis, Basis::Shown | Basis::Refresh),
+        };
         let Some((named, agreed)) = self.on_stamps else {
             // The first stamps are named at once, so that a short run is not put down as estimated.
             self.on_stamps = on_stamps.then_some((true, frame));

@@ -7,11 +7,12 @@ use serde::{Serialize, Serializer};
 use super::blind_score::BlindScore;
 use super::finding::Finding;
 use super::spread::Spread;
-use crate::RefusedStamps;
 use crate::demo::loops::label::Label;
 use crate::demo::loops::mode::Mode;
+use crate::demo::loops::pacing::{Pacing, Plan};
 use crate::demo::loops::settings::Disturbances;
 use crate::demo::milliseconds;
+use crate::{Pace, Rate, RefusedStamps};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
@@ -20,6 +21,7 @@ pub struct Summary {
     #[serde(serialize_with = "by_name")]
     pub modes: Vec<(Mode, ModeSummary)>,
     pub disturbances: DisturbanceSummary,
+    pub pacing: PacingSummary,
     /// Only for another tool's capture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deltas: Option<Spread>,
@@ -92,6 +94,41 @@ impl From<Disturbances> for DisturbanceSummary {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct PacingSummary {
+    #[serde(serialize_with = "as_text")]
+    pub pace: Pace,
+    pub max_fps: Option<f64>,
+    /// The frames that the pacer planned, and did not leave to vsync.
+    pub paced_frames: u64,
+    /// What it chose for the last frame, if it planned that.
+    pub frame_time_ms: Option<f64>,
+    pub refreshes: Option<u32>,
+}
+
+impl PacingSummary {
+    pub fn new(pacing: Pacing, paced_frames: u64, last_plan: Option<Plan>) -> Self {
+        Self {
+            pace: pacing.pace,
+            max_fps: pacing.max_fps.map(Rate::as_hz),
+            paced_frames,
+            frame_time_ms: last_plan.map(|plan| milliseconds(plan.frame_time)),
+            refreshes: last_plan.and_then(|plan| plan.refreshes),
+        }
+    }
+
+    /// What the pacer chose, in words.
+    pub fn choice(&self) -> String {
+        let Some(frame_time_ms) = self.frame_time_ms else { return "left to vsync".into() };
+        let fps = 1e3 / frame_time_ms;
+        match self.refreshes {
+            Some(1) => format!("{fps:.1} FPS, every refresh"),
+            Some(refreshes) => format!("{fps:.1} FPS, {refreshes} refreshes a frame"),
+            None => format!("{fps:.1} FPS, {frame_time_ms:.1} ms a frame"),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ModeSummary {
     pub speed_percent: Option<f64>,
@@ -107,6 +144,7 @@ pub struct ModeSummary {
     pub error_rms_ms: Option<f64>,
     pub error_max_ms: Option<f64>,
     pub latency_ms: Option<f64>,
+    pub input_lag_ms: Option<f64>,
 }
 
 impl Summary {
@@ -126,6 +164,10 @@ impl ModeSummary {
     pub fn judder_share(&self) -> Option<f64> {
         self.judders.map(|judders| judders as f64 / self.judged_frames as f64)
     }
+}
+
+fn as_text<S: Serializer>(pace: &Pace, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(pace)
 }
 
 fn by_name<S: Serializer>(modes: &[(Mode, ModeSummary)], serializer: S) -> Result<S::Ok, S::Error> {

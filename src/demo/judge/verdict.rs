@@ -2,6 +2,7 @@
 
 use super::metrics::is_same_rate;
 use super::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
+use crate::Pace;
 use crate::demo::loops::mode::Mode;
 
 /// A game further than this from 100% runs at the wrong speed.
@@ -75,15 +76,14 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     if display.judged_on_grid {
         sentences.push("These stamps can wobble, so frames are judged against the steady grid through them.".into());
     }
-    if !display.steady {
+    let is_paced = summary.pacing.pace != Pace::Off;
+    if !display.steady && !is_paced {
         sentences.push(
             "The display kept no steady rate (variable refresh, or vsync off), so there is little to predict.".into(),
         );
     } else if display.missed as f64 > MAX_MISSED_SHARE * (display.frames + display.missed) as f64 {
-        sentences.push(format!(
-            "{} refreshes showed no new frame. No loop can fix that: only faster frames can.",
-            display.missed
-        ));
+        let cure = if is_paced { "only faster frames can" } else { "only pacing or faster frames can" };
+        sentences.push(format!("{} refreshes showed no new frame. No clock can fix that: {cure}.", display.missed));
     }
     sentences
 }

@@ -2,6 +2,7 @@
 
 use super::label::Label;
 use super::origin::Origin;
+use super::pacing::Plan;
 use super::settings::Settings;
 use crate::{Rate, Stamp, Timestamp};
 
@@ -20,6 +21,8 @@ pub enum Event {
     Settings(Settings),
     /// While paused, frames reach the clock and not the lanes.
     Paused(bool),
+    /// What the pacer decided for the next frame.
+    Planned(Plan),
     /// A frame's wall-clock reading. Frames are numbered from 0.
     Frame(Timestamp),
     /// When the last frame was handed over. Only `refresh` evidence needs it.

@@ -28,6 +28,8 @@ pub struct LaneFrame {
     pub remainder_ms: f64,
     /// How far what it drew is behind the time that it was fed.
     pub lag_ms: f64,
+    /// How far the start of this frame's first tick is behind the time that it was fed.
+    pub first_tick_ms: f64,
     pub dropped_ms: f64,
 }
 
@@ -56,6 +58,11 @@ impl Lane {
         }
     }
 
+    /// Only `fixed` has that option: the other modes stand for loops as games have them.
+    pub fn set_hold_blend(&mut self, hold: bool) {
+        self.step.set_hold_blend(hold && self.mode == Mode::Fixed);
+    }
+
     /// Runs a frame. With no `timing`, as in the first frame or a pause, the lane only draws.
     pub fn run(&mut self, timing: Option<&FrameTiming>) -> LaneFrame {
         let delta = timing.map_or(Duration::ZERO, |timing| self.delta(timing));
@@ -80,6 +87,7 @@ impl Lane {
             delta_ms: milliseconds(delta),
             remainder_ms: phase * period_ms,
             lag_ms: (phase + 1.0 - blend) * period_ms,
+            first_tick_ms: (f64::from(ticks) + phase) * period_ms,
             dropped_ms: milliseconds(dropped),
         }
     }

@@ -6,6 +6,7 @@ pub mod label;
 pub mod lane;
 pub mod mode;
 pub mod origin;
+pub mod pacing;
 pub mod recording;
 pub mod settings;
 pub mod values;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::event::Event;
 use super::label::Label;
+use super::pacing::Plan;
 use super::settings::Settings;
 use super::values;
 use crate::demo::milliseconds;
@@ -33,6 +34,7 @@ impl fmt::Display for Row<'_> {
             Event::Advertised(None) => write!(f, "advertised,,,none"),
             Event::Settings(settings) => write_settings(f, settings),
             Event::Paused(paused) => write!(f, "{},,,", if *paused { "pause" } else { "resume" }),
+            Event::Planned(plan) => write_plan(f, plan),
             Event::Frame(now) => write!(f, "frame,,{},", now.as_nanos()),
             Event::Presented(at) => write!(f, "presented,,{},", at.as_nanos()),
             Event::Stamp(stamp) => write_stamp(f, "", stamp),
@@ -51,8 +53,13 @@ fn write_stamp(f: &mut fmt::Formatter<'_>, prefix: &str, stamp: &Stamp) -> fmt::
     }
 }
 
+fn write_plan(f: &mut fmt::Formatter<'_>, plan: &Plan) -> fmt::Result {
+    write!(f, "planned,,{},frame-ns={}", plan.seen_at.as_nanos(), plan.frame_time.as_nanos())?;
+    plan.refreshes.map_or(Ok(()), |refreshes| write!(f, " refreshes={refreshes}"))
+}
+
 fn write_settings(f: &mut fmt::Formatter<'_>, settings: &Settings) -> fmt::Result {
-    let Settings { modes, tick_rate, phase, use_stamps, disturbances } = settings;
+    let Settings { modes, tick_rate, phase, use_stamps, disturbances, pacing } = settings;
     let modes: Vec<_> = modes.iter().map(|mode| mode.name()).collect();
     let stamps = if *use_stamps { "auto" } else { "estimate" };
     let [jitter, least, most, resolution] =
@@ -60,6 +67,10 @@ fn write_settings(f: &mut fmt::Formatter<'_>, settings: &Settings) -> fmt::Resul
             .map(milliseconds);
     write!(f, "settings,,,mode={} tick-hz={tick_rate} stamps={stamps}", modes.join("+"))?;
     write!(f, " jitter={jitter} load={least}:{most} clock-res={resolution}")?;
+    if pacing.is_on() {
+        write!(f, " pace={}", pacing.pace)?;
+    }
+    pacing.max_fps.map_or(Ok(()), |max_fps| write!(f, " max-fps={max_fps}"))?;
     phase.map_or(Ok(()), |phase| write!(f, " phase={phase}"))
 }
 
@@ -89,6 +100,7 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
         "settings" => Event::Settings(parse_settings(&detail.to_ascii_lowercase())?),
         "pause" => Event::Paused(true),
         "resume" => Event::Paused(false),
+        "planned" => Event::Planned(parse_plan(at()?, &detail.to_ascii_lowercase())?),
         "frame" => Event::Frame(at()?),
         "presented" => Event::Presented(at()?),
         kind => match kind.strip_prefix("true-") {
@@ -96,6 +108,24 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
             None => Event::Stamp(stamp(kind)?),
         },
     }))
+}
+
+fn parse_plan(seen_at: Timestamp, detail: &str) -> Result<Plan> {
+    let mut plan = Plan { seen_at, frame_time: Duration::ZERO, refreshes: None };
+    for pair in detail.split_whitespace() {
+        match pair.split_once('=') {
+            Some(("frame-ns", value)) => {
+                values::whole(value, 1..=u64::MAX).map(|nanos| plan.frame_time = Duration::from_nanos(nanos))
+            }
+            Some(("refreshes", value)) => {
+                values::whole(value, 1..=u32::MAX.into()).map(|count| plan.refreshes = Some(count as u32))
+            }
+            _ => Err("a plan has only frame-ns and refreshes".into()),
+        }
+        .map_err(|cause| anyhow!("{pair}: {cause}"))?;
+    }
+    ensure!(!plan.frame_time.is_zero(), "a plan needs frame-ns");
+    Ok(plan)
 }
 
 fn parse_settings(detail: &str) -> Result<Settings> {
@@ -112,6 +142,8 @@ fn parse_settings(detail: &str) -> Result<Settings> {
             "jitter" => duration(&mut settings.disturbances.jitter),
             "load" => values::load(value).map(|load| settings.disturbances.load = load),
             "clock-res" => duration(&mut settings.disturbances.clock_resolution),
+            "pace" => values::pace(value).map(|pace| settings.pacing.pace = pace),
+            "max-fps" => values::refresh_rate(value).map(|rate| settings.pacing.max_fps = Some(rate)),
             _ => Err("there is no such setting".into()),
         }
         .map_err(|cause| anyhow!("{pair}: {cause}"))?;
@@ -122,6 +154,8 @@ fn parse_settings(detail: &str) -> Result<Settings> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Pace;
+    use crate::demo::loops::pacing::Pacing;
     use crate::demo::loops::settings::Scenario;
 
     fn parse(row: &str) -> Result<Option<Event>> {
@@ -134,11 +168,15 @@ mod tests {
         let mut settings = Settings { phase: Some(0.1), use_stamps: false, ..Scenario::Cocos2d.settings() };
         settings.tick_rate = "59.94".parse().unwrap();
         settings.disturbances.load = (Duration::from_micros(1500), Duration::from_millis(7));
+        settings.pacing = Pacing::new(Pace::LowLag, "59.94".parse().ok());
         let stamps = [Stamp::Shown { frame: 7, at }, Stamp::Discarded { frame: 8 }, Stamp::Refresh { at }];
         let others =
             [Event::Source("x11".parse().unwrap()), Event::Settings(settings), Event::Frame(at), Event::Presented(at)];
         let events = others.into_iter().chain([true, false].map(Event::Paused));
         let events = events.chain([None, "59.94".parse().ok()].map(Event::Advertised));
+        let frame_time = Duration::from_nanos(33_333_333);
+        let events =
+            events.chain([None, Some(2)].map(|refreshes| Event::Planned(Plan { seen_at: at, frame_time, refreshes })));
         let labelled = [Event::NoSource, Event::Adapter, Event::Backend];
         let events = events.chain(labelled.map(|event| event(Label::new("A GPU (1.0, \"new\")"))));
         for event in events.chain(stamps.map(Event::Stamp)).chain(stamps.map(Event::Truth)) {

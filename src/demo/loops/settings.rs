@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::mode::Mode;
+use super::pacing::Pacing;
 use crate::{Rate, Timestamp};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,12 +16,19 @@ pub struct Settings {
     /// Whether the clock sees the stamps. The metrics always do.
     pub use_stamps: bool,
     pub disturbances: Disturbances,
+    pub pacing: Pacing,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (modes, disturbances) = (Mode::ALL.to_vec(), Disturbances::default());
-        Self { modes, tick_rate: Rate::hz(60), phase: None, use_stamps: true, disturbances }
+        Self {
+            modes: Mode::ALL.to_vec(),
+            tick_rate: Rate::hz(60),
+            phase: None,
+            use_stamps: true,
+            disturbances: Disturbances::default(),
+            pacing: Pacing::default(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::mode::Mode;
-use crate::Rate;
+use crate::{Pace, Rate};
 
 pub type Parsed<T> = Result<T, String>;
 
@@ -62,6 +62,10 @@ pub fn tick_rate(text: &str) -> Parsed<Rate> {
 
 pub fn refresh_rate(text: &str) -> Parsed<Rate> {
     rate(text, 1.0..=1000.0)
+}
+
+pub fn pace(text: &str) -> Parsed<Pace> {
+    text.trim().parse::<Pace>().map_err(|cause| cause.to_string())
 }
 
 pub fn modes(text: &str) -> Parsed<Modes> {

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::Rate;
+use crate::demo::loops::pacing::Pacing;
 use crate::demo::loops::settings::{Scenario, Settings};
 use crate::demo::loops::values;
 use crate::demo::loops::values::{Modes, StampUse};
+use crate::{Pace, Rate};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Loops")]
@@ -36,7 +37,7 @@ impl LoopArgs {
             tick_rate: self.tick_hz.unwrap_or(defaults.tick_rate),
             phase: self.phase.or(defaults.phase),
             use_stamps: self.stamps.map_or(defaults.use_stamps, |stamps| stamps == StampUse::Auto),
-            disturbances: defaults.disturbances,
+            ..defaults
         }
     }
 }
@@ -78,9 +79,18 @@ pub struct RunArgs {
     /// Work after the clock is read
     #[arg(long, value_name = "MS|MIN:MAX", value_parser = values::load, help_heading = "Run")]
     pub load: Option<(Duration, Duration)>,
+    /// More work: for each frame in turn, the time between two presents in this capture
+    #[arg(long, value_name = "FILE", help_heading = "Run")]
+    pub load_from: Option<PathBuf>,
     /// Round the wall clock down to this
     #[arg(long, value_name = "MS", value_parser = values::work, help_heading = "Run")]
     pub clock_res: Option<Duration>,
+    /// off; steady, which holds an even rate under load; or low-lag, which also starts each frame as late as is safe
+    #[arg(long, value_name = "PACE", default_value = "off", value_parser = values::pace, help_heading = "Pacing")]
+    pub pace: Pace,
+    /// The fastest even rate up to this; implies --pace steady
+    #[arg(long, value_name = "N", value_parser = values::refresh_rate, help_heading = "Pacing")]
+    pub max_fps: Option<Rate>,
     #[command(flatten)]
     pub output: OutputArgs,
     /// Write every event, for `framestamp replay`
@@ -92,6 +102,7 @@ impl RunArgs {
     /// The flags, else the scenario, else the command's `defaults`.
     pub fn settings(&self, defaults: Settings) -> Settings {
         let mut settings = self.loops.apply(self.scenario.map_or(defaults, Scenario::settings));
+        settings.pacing = Pacing::new(self.pace, self.max_fps);
         let disturbances = &mut settings.disturbances;
         disturbances.jitter = self.jitter.unwrap_or(disturbances.jitter);
         disturbances.load = self.load.unwrap_or(disturbances.load);

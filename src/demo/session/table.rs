@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
+use crate::Pace;
 use crate::demo::judge::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
 use crate::demo::judge::verdict;
 
-pub const HEADINGS: [&str; 11] = [
+pub const HEADINGS: [&str; 12] = [
     "speed %",
     "drift ms",
     "dropped ms",
@@ -16,11 +17,12 @@ pub const HEADINGS: [&str; 11] = [
     "rms ms",
     "max ms",
     "latency ms",
+    "input ms",
     "ticks:frames",
 ];
 
 /// A lane's figures, under `HEADINGS`.
-pub fn cells(lane: &ModeSummary) -> [String; 11] {
+pub fn cells(lane: &ModeSummary) -> [String; 12] {
     let number = |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
     let histogram: Vec<_> = lane.ticks_per_frame.iter().map(|(ticks, frames)| format!("{ticks}:{frames}")).collect();
     [
@@ -35,6 +37,7 @@ pub fn cells(lane: &ModeSummary) -> [String; 11] {
         number(lane.error_rms_ms, 3),
         number(lane.error_max_ms, 2),
         number(lane.latency_ms, 1),
+        number(lane.input_lag_ms, 1),
         histogram.join(" "),
     ]
 }
@@ -66,7 +69,18 @@ pub fn render(summary: &Summary) -> String {
     rows.extend(summary.modes.iter().map(|(mode, lane)| (mode.name(), cells(lane))));
     let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or(0);
 
-    let mut text = format!("Display: {}\n\n", describe_display(&summary.display));
+    let mut text = format!("Display: {}\n", describe_display(&summary.display));
+    let pacing = &summary.pacing;
+    if pacing.pace != Pace::Off {
+        let _ = writeln!(
+            text,
+            "Pacing: {}, {} frames paced; at the end {}",
+            pacing.pace,
+            pacing.paced_frames,
+            pacing.choice()
+        );
+    }
+    text.push('\n');
     for (name, [figures @ .., histogram]) in &rows {
         let figures = figures.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column) + 2));
         let _ = writeln!(text, "{name:<12}{}  {histogram}", figures.collect::<String>());

@@ -3,3 +3,4 @@
 pub mod capture;
 pub mod diagnosis;
 pub mod sim;
+pub mod workload;

@@ -20,6 +20,7 @@ pub enum Command {
     Step,
     LineUp,
     SnapPixels,
+    Pace,
     Panel,
     Overlay,
     Fullscreen,
@@ -35,6 +36,8 @@ pub struct Controls {
     pub show_panel: bool,
     /// Show each lane's tick count beside the count that is due.
     pub show_counts: bool,
+    /// Whether a capture's frame costs are played back as work.
+    pub has_workload: bool,
     pub blind: Option<BlindTest>,
     /// Requests that the next frame takes.
     pub steps: u32,
@@ -53,6 +56,7 @@ impl Controls {
             show_overlay: !args.no_hud,
             show_panel: false,
             show_counts,
+            has_workload: args.run.load_from.is_some(),
             blind: args.blind.map(|modes| BlindTest::new(modes, random)),
             steps: 0,
             line_up: false,
@@ -76,7 +80,8 @@ impl Controls {
             Command::Toggle(mode) => self.toggle(mode),
             Command::Only(mode) => self.settings.modes = vec![mode],
             Command::Scenario(scenario) => {
-                self.settings = Settings { use_stamps: self.settings.use_stamps, ..scenario.settings() };
+                let Settings { use_stamps, pacing, .. } = self.settings;
+                self.settings = Settings { use_stamps, pacing, ..scenario.settings() };
                 (self.show_counts, self.line_up) = (scenario == Scenario::Cocos2d, true);
             }
             Command::Reset => ((self.settings, self.show_counts), self.line_up) = (self.initial.clone(), true),
@@ -84,6 +89,7 @@ impl Controls {
             Command::Step => (self.paused, self.steps) = (true, self.steps + 1),
             Command::LineUp => self.line_up = true,
             Command::SnapPixels => self.snap_pixels ^= true,
+            Command::Pace => self.settings.pacing = self.settings.pacing.next(),
             Command::Panel => (self.show_panel, self.show_overlay) = (!(self.show_panel && self.show_overlay), true),
             Command::Overlay => self.show_overlay ^= true,
             Command::Steer(_) | Command::Fullscreen | Command::Quit => {}

@@ -72,6 +72,7 @@ fn letter_command(letter: &str) -> Option<Command> {
         "c" => Command::Scenario(Scenario::Cocos2d),
         "r" => Command::Scenario(Scenario::RpgMaker),
         "p" => Command::SnapPixels,
+        "v" => Command::Pace,
         "f" => Command::Fullscreen,
         "h" => Command::Overlay,
         "q" => Command::Quit,

@@ -9,6 +9,7 @@ use winit::window::Fullscreen;
 use super::controls::{Command, Controls};
 use super::flags::WindowArgs;
 use super::keys::Keys;
+use super::pacer::WindowPacer;
 use super::schedule::Schedule;
 use super::screen::Screen;
 use super::stage::Stage;
@@ -17,6 +18,7 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::origin::Origin;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
+use crate::demo::sources::workload::Workload;
 use crate::stamps::{self, Source, Stamps};
 use crate::{Rate, Timestamp};
 
@@ -30,6 +32,8 @@ pub struct Live {
     screen: Screen,
     session: Session,
     schedule: Schedule,
+    pacer: WindowPacer,
+    workload: Workload,
     controls: Controls,
     keys: Keys,
     random: fastrand::Rng,
@@ -41,14 +45,15 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(screen: Screen, map: &Map, mut session: Session, args: &WindowArgs) -> Result<Self> {
+    pub fn new(screen: Screen, map: &Map, session: Session, args: &WindowArgs) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(stamps::now().as_nanos());
         let controls = Controls::new(args, screen.window.scale_factor(), &mut random);
-        session.handle(&Event::Settings(controls.settings.clone()));
-        Ok(Self {
+        let mut live = Self {
             stamps: None,
             stage: Stage::new(&screen, map, args.zoom, controls.settings.modes.len())?,
-            schedule: Schedule::new(&screen, args),
+            schedule: Schedule::new(&screen.window, args),
+            pacer: WindowPacer::new(&screen, args),
+            workload: Workload::read(args.run.load_from.as_deref())?,
             screen,
             session,
             controls,
@@ -58,7 +63,9 @@ impl Live {
             told: (None, false),
             told_rate: None,
             quit: false,
-        })
+        };
+        live.restart_counters();
+        Ok(live)
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
@@ -95,7 +102,8 @@ impl Live {
             self.told_rate = rate;
             self.tell(&Event::Advertised(rate));
         }
-        self.schedule.request_frame(&self.screen.window, now)
+        self.collect_stamps();
+        self.schedule.request_frame(&self.screen.window, &self.pacer, now)
     }
 
     pub fn finish(mut self) -> Result<Summary> {
@@ -118,6 +126,7 @@ impl Live {
     }
 
     fn frame(&mut self) -> Result<()> {
+        self.screen.set_paced(self.pacer.is_pacing());
         let Some(texture) = self.screen.acquire()? else {
             self.schedule.retry_soon(stamps::now());
             return Ok(());
@@ -126,16 +135,18 @@ impl Live {
         let id = self.stamps.is_some().then(|| self.simulate()).flatten();
         self.stage.draw(&self.screen, &texture.texture, self.session.comparison(), &mut self.controls);
 
-        self.schedule.before_present(&self.screen.window);
+        self.pacer.before_present(id, &self.screen.window);
         if let Some((stamps, id)) = self.stamps.as_mut().zip(id) {
             stamps.before_present(id);
         }
         self.screen.queue.present(texture);
         let now = stamps::now();
+        if let Some(id) = id {
+            self.pacer.presented(id, now);
+        }
         if let Some(stamps) = &mut self.stamps {
             stamps.after_present(&self.screen.surface);
             self.tell(&Event::Presented(now));
-            self.schedule.presented(now);
         } else {
             self.warm_up_frames -= 1;
             self.stamps = (self.warm_up_frames == 0).then(|| Stamps::new(self.screen.window.clone()));
@@ -150,10 +161,13 @@ impl Live {
         self.collect_stamps();
         let now = stamps::now();
         self.schedule.started(now);
+        if let Some(plan) = self.pacer.begin_frame(now) {
+            self.tell(&Event::Planned(plan));
+        }
         self.tell(&Event::Frame(disturbances.coarsen(now)));
         let frame = self.session.comparison().last_frame()?;
         self.stage.run(&self.screen, frame, &self.controls);
-        work_for(disturbances.pick_load(&mut self.random));
+        work_for(disturbances.pick_load(&mut self.random) + self.workload.cost_of(frame.id));
         Some(frame.id)
     }
 
@@ -183,12 +197,12 @@ impl Live {
             self.tell(&Event::Source(Origin::Platform(name)));
         }
         for stamp in arrived {
-            self.schedule.observe(stamp);
             self.tell(&Event::Stamp(stamp));
         }
     }
 
     fn tell(&mut self, event: &Event) {
+        self.pacer.handle(event);
         self.session.handle_watching(event, |frame| self.stage.history.add(frame));
     }
 }

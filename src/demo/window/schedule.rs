@@ -1,4 +1,4 @@
-//! When to draw: not while hidden, not faster than the display, and not after `--seconds`.
+//! When to draw: not while hidden, not before the pacer's time, and not after `--seconds`.
 
 use std::time::Duration;
 
@@ -7,42 +7,37 @@ use winit::window::Window;
 
 use super::flags::WindowArgs;
 use super::monitors;
-use super::pacer::Pacer;
-use super::screen::Screen;
+use super::pacer::WindowPacer;
 use super::visibility::Visibility;
-use crate::{Rate, Stamp, Timestamp, stamps};
+use crate::{Rate, Timestamp, stamps};
 
 /// How often the system is asked about the window's monitor and visibility.
 const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 /// After a frame that found no surface, so that a window of zero size does not spin.
 const RETRY: Duration = Duration::from_millis(10);
+/// A longer wait is taken in pieces, so that a window with a low cap still answers.
+const LONGEST_WAIT: Duration = Duration::from_millis(50);
 
 pub struct Schedule {
-    vsync: bool,
-    /// `None` without vsync, and where the system's frame callbacks pace the loop.
-    pacer: Option<Pacer>,
     visibility: Visibility,
     monitor: Option<(MonitorHandle, Option<f64>)>,
     next_check: Timestamp,
-    due: Timestamp,
+    retry_at: Timestamp,
+    is_paced_frame_due: bool,
     length: Option<Duration>,
     opened: Timestamp,
     first_frame: Option<Timestamp>,
 }
 
 impl Schedule {
-    pub fn new(screen: &Screen, args: &WindowArgs) -> Self {
-        let window = &*screen.window;
-        let never_blocks = cfg!(all(unix, not(target_vendor = "apple"))) && screen.is_software();
-        let (vsync, now) = (args.present_mode.waits_for_refresh(), stamps::now());
-        let has_callbacks = monitors::is_wayland(window) || cfg!(target_family = "wasm");
+    pub fn new(window: &Window, args: &WindowArgs) -> Self {
+        let now = stamps::now();
         Self {
-            vsync,
-            pacer: (vsync && !has_callbacks).then(|| Pacer::new(never_blocks)),
             visibility: Visibility::new(window),
             monitor: None,
             next_check: now,
-            due: now,
+            retry_at: now,
+            is_paced_frame_due: true,
             length: args.run.seconds,
             opened: now,
             first_frame: None,
@@ -54,7 +49,7 @@ impl Schedule {
     }
 
     pub fn is_due(&self, now: Timestamp) -> bool {
-        now >= self.due && !self.visibility.is_hidden()
+        self.is_paced_frame_due && now >= self.retry_at && !self.visibility.is_hidden()
     }
 
     /// A window that never gets a frame ends too.
@@ -63,36 +58,26 @@ impl Schedule {
         self.length.is_some_and(|length| now.since(start) >= length)
     }
 
-    pub fn request_frame(&self, window: &Window, now: Timestamp) -> Option<Duration> {
+    /// Waits for the pacer and asks for the next frame, or returns when to come back.
+    pub fn request_frame(&mut self, window: &Window, pacer: &WindowPacer, now: Timestamp) -> Option<Duration> {
+        self.is_paced_frame_due = self.is_paced_frame_due || pacer.wait_for_frame(LONGEST_WAIT);
+        if !self.is_paced_frame_due {
+            return Some(Duration::ZERO);
+        }
         // A browser's loop has no timer to come back by.
         if self.is_due(now) || cfg!(target_family = "wasm") {
             window.request_redraw();
         }
-        (now < self.due).then(|| self.due.since(now))
+        (now < self.retry_at).then(|| self.retry_at.since(now))
     }
 
     pub fn retry_soon(&mut self, now: Timestamp) {
-        self.due = now + RETRY;
+        self.retry_at = now + RETRY;
     }
 
     pub fn started(&mut self, now: Timestamp) {
         self.first_frame.get_or_insert(now);
-    }
-
-    pub fn observe(&mut self, stamp: Stamp) {
-        if let Some(pacer) = &mut self.pacer {
-            pacer.observe(stamp);
-        }
-    }
-
-    pub fn before_present(&self, window: &Window) {
-        if self.vsync {
-            window.pre_present_notify();
-        }
-    }
-
-    pub fn presented(&mut self, now: Timestamp) {
-        self.due = self.pacer.as_mut().map_or(now, |pacer| pacer.next_frame(now));
+        self.is_paced_frame_due = false;
     }
 
     /// The rate that the window's monitor claimed when it was last asked.
@@ -111,9 +96,6 @@ impl Schedule {
         let Some(handle) = window.current_monitor() else { return false };
         let hz = monitors::advertised_hz(&handle);
         let before = self.monitor.replace((handle, hz));
-        if before != self.monitor {
-            self.pacer = self.pacer.take().map(|pacer| pacer.on_monitor(hz));
-        }
         before.is_some() && before != self.monitor
     }
 }

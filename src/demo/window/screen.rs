@@ -63,6 +63,15 @@ impl Screen {
         [self.config.width, self.config.height]
     }
 
+    /// DXGI queues no more frames than it is told to, and a pacer needs room for one that is ready early.
+    pub fn set_paced(&mut self, is_paced: bool) {
+        let latency = if is_paced { 2 } else { 1 };
+        if cfg!(windows) && latency != self.config.desired_maximum_frame_latency {
+            self.config.desired_maximum_frame_latency = latency;
+            self.configured = false;
+        }
+    }
+
     pub fn resized(&mut self) {
         self.configured = false;
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::demo::loops::lane::LaneFrame;
 use crate::demo::loops::mode::Mode;
+use crate::demo::loops::pacing::Plan;
 use crate::demo::milliseconds;
 use crate::{FixedStep, Timestamp};
 
@@ -21,6 +22,8 @@ pub struct DrawnFrame {
     pub wall_delta: Duration,
     /// False for the frame that starts the clocks, and in a pause.
     pub ran: bool,
+    /// `None` where the frame was left to vsync.
+    pub plan: Option<Plan>,
     /// In the order of the settings' modes; the rest are unused.
     pub lanes: [LaneFrame; Mode::MAX_LANES],
 }
@@ -34,7 +37,7 @@ pub struct JudgedFrame {
     pub interval_ms: Option<f64>,
     /// Each lane's animation error. `None` across a stall, and without an interval.
     pub errors_ms: Option<[f64; Mode::MAX_LANES]>,
-    /// Refreshes with no new frame that came to light with this one.
+    /// Refreshes with no new frame, other than by plan, that came to light with this one.
     pub missed: u64,
 }
 

@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 use std::time::Duration;
 
 use super::frames::is_judder;
+use super::input_lag::InputLag;
 use crate::demo::judge::summary::ModeSummary;
 use crate::demo::loops::lane::LaneFrame;
 use crate::demo::milliseconds;
@@ -43,10 +44,11 @@ pub struct LaneTotals {
     error_squares: f64,
     error_max: f64,
     latency_sum: f64,
+    input_lag: InputLag,
 }
 
 impl LaneTotals {
-    pub fn ran(&mut self, frame: &LaneFrame, moved_ms: f64, is_stall: bool) {
+    pub fn ran(&mut self, frame: &LaneFrame, moved_ms: f64, wall_delta: Duration, is_stall: bool) {
         let bucket = (frame.ticks as usize).min(MAX_TICKS_COUNTED);
         if self.frames_by_ticks.len() <= bucket {
             self.frames_by_ticks.resize(bucket + 1, 0);
@@ -55,6 +57,9 @@ impl LaneTotals {
         self.ticks += u64::from(frame.ticks);
         self.dropped_ms += frame.dropped_ms;
         self.drawn_ms.add(moved_ms, is_stall);
+        if !is_stall {
+            self.input_lag.ran(frame, milliseconds(wall_delta));
+        }
     }
 
     pub fn displayed(&mut self, moved_ms: f64, is_stall: bool) {
@@ -75,8 +80,11 @@ impl LaneTotals {
         let animation_ms = if known { self.displayed_ms } else { self.drawn_ms };
         let judged = (known && self.judged > 0).then_some(self.judged as f64);
         let frames_by_ticks = (0..).zip(self.frames_by_ticks.iter().copied());
+        let speed_percent = speed_percent(animation_ms, elapsed);
+        let latency_ms = judged.map(|count| self.latency_sum / count);
+        let input_lag_ms = || self.input_lag.mean_ms(latency_ms?, speed_percent? / 100.0);
         ModeSummary {
-            speed_percent: speed_percent(animation_ms, elapsed),
+            speed_percent,
             drift_ms: animation_ms.whole - milliseconds(elapsed.whole),
             dropped_ms: self.dropped_ms,
             ticks: self.ticks,
@@ -87,7 +95,8 @@ impl LaneTotals {
             error_mean_ms: judged.map(|count| self.error_sum / count),
             error_rms_ms: judged.map(|count| (self.error_squares / count).sqrt()),
             error_max_ms: judged.map(|_| self.error_max),
-            latency_ms: judged.map(|count| self.latency_sum / count),
+            latency_ms,
+            input_lag_ms: input_lag_ms(),
         }
     }
 }

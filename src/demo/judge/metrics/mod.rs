@@ -2,6 +2,7 @@
 
 mod display_times;
 mod frames;
+mod input_lag;
 mod lane_totals;
 mod refreshes;
 mod skipped_refreshes;
@@ -9,9 +10,10 @@ mod totals;
 
 use std::time::Duration;
 
-use super::summary::{DisplaySummary, Evidence, Setup, Summary};
+use super::summary::{DisplaySummary, Evidence, PacingSummary, Setup, Summary};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
+use crate::demo::loops::pacing::Plan;
 use crate::demo::loops::settings::Settings;
 use crate::demo::milliseconds;
 use crate::stamps::Source;
@@ -19,7 +21,7 @@ use crate::{Rate, Stamp, Timestamp};
 use display_times::{DisplayTimes, Fate};
 pub use frames::{DrawnFrame, JUDDER, JudgedFrame, is_judder, is_same_rate};
 use frames::{STALL, Step};
-use refreshes::Refreshes;
+use refreshes::{Gap, Refreshes};
 use skipped_refreshes::SkippedRefreshes;
 use totals::Totals;
 
@@ -69,6 +71,7 @@ pub struct Metrics {
     last_animation_ms: Option<[f64; Mode::MAX_LANES]>,
     /// The clock's own fit, for when no display times are known.
     estimated_period: Option<Duration>,
+    last_plan: Option<Plan>,
     wall_stalled: bool,
     display_stalled: bool,
     totals: Totals,
@@ -112,6 +115,7 @@ impl Metrics {
             self.skipped_refreshes.add_reading(frame.reading);
         }
         self.estimated_period = estimated_period.or(self.estimated_period);
+        self.last_plan = frame.plan;
         self.display_times.drawn(frame.clone());
     }
 
@@ -173,8 +177,10 @@ impl Metrics {
     }
 
     fn match_to_frames(&mut self, stamp: Stamp) {
-        if let Some(at) = self.display_times.observe(stamp, self.refreshes.period()) {
-            self.refreshes.add(at);
+        match self.display_times.observe(stamp, self.refreshes.period()) {
+            Some(_) if self.last_plan.is_some_and(|plan| plan.refreshes.is_none()) => self.refreshes.add_paced(),
+            Some(at) => self.refreshes.add(at),
+            None => {}
         }
     }
 
@@ -185,6 +191,7 @@ impl Metrics {
 
     fn count_ticks(&mut self, frame: &DrawnFrame) {
         self.count(|totals| totals.frames += 1);
+        self.count(|totals| totals.paced += u64::from(frame.plan.is_some()));
         let before = self.last_animation_ms.replace(frame.lanes.map(|lane| lane.animation_ms));
         let Some(before) = before.filter(|_| frame.ran) else { return };
         self.count(|totals| totals.ran(frame, &before));
@@ -231,11 +238,12 @@ impl Metrics {
         // Where frames went unstamped, a long interval is a gap in the stamps, and the picture may have moved on.
         let display_stalled = interval > STALL && !wall_stalled && unknown == 0;
         let is_stall = wall_stalled || display_stalled;
+        let frame_time = frame.plan.map_or(Duration::ZERO, |plan| plan.frame_time);
         let step = Step {
             interval,
             age: at.since(frame.reading),
             moved_ms: std::array::from_fn(|lane| animation_ms[lane] - before.animation_ms[lane]),
-            missed: if is_stall { 0 } else { self.refreshes.missed_in(interval, unknown) },
+            missed: if is_stall { 0 } else { self.refreshes.missed_in(Gap { interval, unknown, frame_time }) },
             is_stall,
         };
         self.display_stalled = display_stalled;
@@ -273,11 +281,17 @@ impl Metrics {
             setup,
         };
         let expected_ticks = settings.tick_rate.ticks_in(totals.wall.whole);
-        let lanes = totals.lanes.iter().map(|lane| lane.summary(known, totals.elapsed(), expected_ticks));
+        let lanes = settings.modes.iter().zip(&totals.lanes).map(|(&mode, lane)| {
+            let mut summary = lane.summary(known, totals.elapsed(), expected_ticks);
+            // A log does not say in which tick a game acts on its input.
+            summary.input_lag_ms = summary.input_lag_ms.filter(|_| mode != Mode::Yours);
+            (mode, summary)
+        });
         Summary {
             display,
-            modes: settings.modes.iter().copied().zip(lanes).collect(),
+            modes: lanes.collect(),
             disturbances: settings.disturbances.into(),
+            pacing: PacingSummary::new(settings.pacing, totals.paced, self.last_plan),
             deltas: None,
             faults: None,
             blind: None,

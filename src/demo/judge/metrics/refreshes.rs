@@ -19,8 +19,16 @@ pub struct Refreshes {
     samples: u64,
     samples_on_grid: u64,
     grids: u64,
-    /// Intervals, each with the frames in it whose fate is not known.
-    uncounted: Vec<(Duration, u64)>,
+    uncounted: Vec<Gap>,
+}
+
+/// The time between two displayed frames.
+pub struct Gap {
+    pub interval: Duration,
+    /// Frames in it whose fate is not known. Each may have had its turn on the screen.
+    pub unknown: u64,
+    /// How long a pacer meant each frame to stay. Zero without one.
+    pub frame_time: Duration,
 }
 
 impl Refreshes {
@@ -32,6 +40,12 @@ impl Refreshes {
         self.samples += 1;
         self.grids += u64::from(placement == Placement::OnNewGrid);
         self.samples_on_grid += u64::from(self.on_grid);
+    }
+
+    /// Counts a refresh that a pacer timed on a variable display. Such refreshes make a grid, but not the display's.
+    pub fn add_paced(&mut self) {
+        self.on_grid = false;
+        self.samples += 1;
     }
 
     pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
@@ -59,15 +73,14 @@ impl Refreshes {
     }
 
     /// The refreshes missed between two displayed frames, and in earlier intervals that could not be counted then.
-    ///
-    /// Each of the `unknown` frames between the two may have had a refresh of its own.
-    pub fn missed_in(&mut self, interval: Duration, unknown: u64) -> u64 {
+    pub fn missed_in(&mut self, gap: Gap) -> u64 {
         if self.uncounted.len() == MAX_UNCOUNTED {
             self.uncounted.clear();
         }
-        self.uncounted.push((interval, unknown));
+        self.uncounted.push(gap);
         let Some(period) = self.period().filter(|_| self.on_grid) else { return 0 };
         let refreshes = |interval: Duration| (interval.as_secs_f64() / period).round() as u64;
-        self.uncounted.drain(..).map(|(interval, unknown)| refreshes(interval).saturating_sub(1 + unknown)).sum()
+        let meant = |gap: &Gap| refreshes(gap.frame_time).max(1).saturating_mul(1 + gap.unknown);
+        self.uncounted.drain(..).map(|gap| refreshes(gap.interval).saturating_sub(meant(&gap))).sum()
     }
 }

@@ -8,6 +8,7 @@ use crate::demo::milliseconds;
 #[derive(Default)]
 pub struct Totals {
     pub frames: u64,
+    pub paced: u64,
     pub unknown: u64,
     pub missed: u64,
     pub stalls: u64,
@@ -29,7 +30,7 @@ impl Totals {
         let is_stall = frame.wall_delta > STALL;
         self.wall.add(frame.wall_delta, is_stall);
         for ((totals, lane), before_ms) in self.lanes.iter_mut().zip(&frame.lanes).zip(before_ms) {
-            totals.ran(lane, lane.animation_ms - before_ms, is_stall);
+            totals.ran(lane, lane.animation_ms - before_ms, frame.wall_delta, is_stall);
         }
     }
 

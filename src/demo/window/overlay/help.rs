@@ -4,13 +4,14 @@ use super::style::{BRIGHT, DIM, KEY, OFF, TEXT, Text};
 use crate::demo::loops::mode::Mode;
 use crate::demo::window::controls::Controls;
 
-const KEYS: [(&str, &str); 12] = [
+const KEYS: [(&str, &str); 13] = [
     ("Space", "pause"),
     ("N", "step"),
     ("L", "line up"),
     ("C", "cocos2d"),
     ("R", "rpg-maker"),
     ("0", "reset"),
+    ("V", "pace"),
     ("P", "snap pixels"),
     ("Arrows", "steer"),
     ("Tab", "settings"),

@@ -55,7 +55,7 @@ impl Hud {
             self.figures.get_or_insert_with(|| (readings.comparison.summary_of(Span::SinceReturn), now + FIGURES_LAST));
 
         let width = screen.width() - 2.0 * MARGIN;
-        let top = status::lines(&summary.display, readings.history, controls).map(|text| text.line(painter, width));
+        let top = status::lines(summary, readings.history, controls).map(|text| text.line(painter, width));
         let bottom = help::lines(controls).map(|text| text.wrapped(painter, width));
         let places = divide(painter, between_bars(painter, screen, &top, &bottom), modes.len());
         for (lane, &(caption, map)) in places.iter().enumerate() {

@@ -3,12 +3,14 @@
 use super::history::History;
 use super::strip;
 use super::style::{BAD, BRIGHT, DIM, GOOD, KEY, TEXT, Text};
-use crate::demo::judge::summary::{DisplaySummary, Evidence};
+use crate::Pace;
+use crate::demo::judge::summary::{DisplaySummary, Evidence, Summary};
 use crate::demo::judge::verdict::MAX_MISSED_SHARE;
 use crate::demo::milliseconds;
 use crate::demo::window::controls::Controls;
 
-pub fn lines(display: &DisplaySummary, history: &History, controls: &Controls) -> [Text; 2] {
+pub fn lines(summary: &Summary, history: &History, controls: &Controls) -> [Text; 2] {
+    let Summary { display, pacing, .. } = summary;
     let rate = match display.hz {
         Some(hz) if display.steady => format!("{hz:.3} Hz"),
         Some(hz) => format!("{hz:.1} FPS"),
@@ -18,13 +20,16 @@ pub fn lines(display: &DisplaySummary, history: &History, controls: &Controls) -
     let missed = display.counted_misses().map_or("-".into(), |missed| missed.to_string());
     facts = facts.add(DIM, "    missed ").add(BRIGHT, &missed);
     facts = facts.add(DIM, "    ticks ").add(BRIGHT, &format!("{} Hz", (display.tick_hz * 1e3).round() / 1e3));
+    if pacing.pace != Pace::Off {
+        facts = facts.add(DIM, "    pace ").add(BRIGHT, &format!("{}: {}", pacing.pace, pacing.choice()));
+    }
     let disturbances = disturbances(controls);
     if !disturbances.is_empty() {
         facts = facts.add(DIM, "    injected ").add(KEY, &disturbances.join(", "));
     }
 
     let light = Text::new(TEXT).add(KEY, if controls.paused { "PAUSED    " } else { "" });
-    let light = match validity(display, history.missed_share()) {
+    let light = match validity(display, history.missed_share(), pacing.pace) {
         Ok(()) => {
             let legend = format!(
                 "  Plots: error of each frame, to ±{:.1} ms; flat is smooth. Dot below: 0 ticks. Wedge above: 2 or more.",
@@ -46,6 +51,7 @@ fn disturbances(controls: &Controls) -> Vec<String> {
     let all = [
         (jitter > 0.0, format!("jitter {jitter} ms")),
         (most > 0.0, load),
+        (controls.has_workload, "a capture's load".into()),
         (resolution > 0.0, format!("{resolution} ms clock")),
         (controls.snap_pixels, "whole pixels".into()),
         (!controls.settings.use_stamps, "stamps hidden".into()),
@@ -53,20 +59,18 @@ fn disturbances(controls: &Controls) -> Vec<String> {
     all.into_iter().filter_map(|(injected, fault)| injected.then_some(fault)).collect()
 }
 
-fn validity(display: &DisplaySummary, missed_share: Option<f64>) -> Result<(), String> {
+fn validity(display: &DisplaySummary, missed_share: Option<f64>, pace: Pace) -> Result<(), String> {
     Err(match missed_share {
         _ if display.seconds < 1.0 => "Still measuring".into(),
         _ if display.evidence == Evidence::None => {
             "No display times here: speed is measured, but judder only your eyes can judge".into()
         }
-        _ if !display.steady => {
-            "No steady refresh (variable refresh, or vsync off): fixed has little or nothing to gain".into()
+        _ if !display.steady && pace == Pace::Off => {
+            "No steady refresh (variable refresh, or vsync off): fixed has little to gain. Press V to pace".into()
         }
         Some(share) if share > MAX_MISSED_SHARE => {
-            format!(
-                "Not to be trusted: this machine misses {:.0}% of refreshes, which makes every lane judder",
-                share * 100.0
-            )
+            let cure = if pace == Pace::Off { ". Press V to pace" } else { ", even paced" };
+            format!("This machine misses {:.0}% of refreshes, which makes every lane judder{cure}", share * 100.0)
         }
         _ => return Ok(()),
     })
@@ -88,13 +92,17 @@ mod tests {
             tick_hz: 60.0,
             ..DisplaySummary::default()
         };
-        assert_eq!(validity(&good, Some(0.01)), Ok(()));
-        assert!(validity(&good, Some(0.2)).unwrap_err().contains("misses 20%"));
+        assert_eq!(validity(&good, Some(0.01), Pace::Off), Ok(()));
+        assert!(validity(&good, Some(0.2), Pace::Off).unwrap_err().contains("misses 20%"));
+        assert!(validity(&good, Some(0.2), Pace::Off).unwrap_err().contains("Press V"));
+        assert!(!validity(&good, Some(0.2), Pace::Steady).unwrap_err().contains("Press V"));
         assert!(
-            validity(&DisplaySummary { steady: false, ..good.clone() }, None).unwrap_err().contains("variable refresh")
+            validity(&DisplaySummary { steady: false, ..good.clone() }, None, Pace::Off)
+                .unwrap_err()
+                .contains("variable refresh")
         );
         assert!(
-            validity(&DisplaySummary { evidence: Evidence::None, ..good }, None)
+            validity(&DisplaySummary { evidence: Evidence::None, ..good }, None, Pace::Off)
                 .unwrap_err()
                 .contains("No display times")
         );
