@@ -270,7 +270,7 @@
         var x = fraction(character.scrolledX() * width + width / 2);
         var y = fraction(character.scrolledY() * height + height - character.shiftY() - character.jumpHeight());
         var isCut = hasJumped(character) || (character === $gamePlayer.vehicle() && hasJumped($gamePlayer));
-        recordOnMap(sprite, camera.x + sprite.x + x, camera.y + sprite.y + y, isCut);
+        recordOnMap(sprite, camera.x + Number(sprite.x) + x, camera.y + Number(sprite.y) + y, isCut);
     }
 
     /** @param {MapSpriteset} spriteset */
@@ -287,7 +287,7 @@
             if (character instanceof Game_CharacterBase) {
                 recordCharacter(sprite, character, camera);
             } else if (sprite.visible && layers.indexOf(sprite) < 0 && !isAttachment(sprite)) {
-                recordOnMap(sprite, camera.x + sprite.x, camera.y + sprite.y, sprite === spriteset._destinationSprite);
+                recordOnMap(sprite, camera.x + Number(sprite.x), camera.y + Number(sprite.y), sprite === spriteset._destinationSprite);
             }
         });
         spriteset._weather._sprites.forEach(function (drop) {
@@ -304,15 +304,15 @@
         if (!picture) {
             return;
         }
-        var x = sprite.x + picture.x() - Math.floor(picture.x());
-        var y = sprite.y + picture.y() - Math.floor(picture.y());
-        var last = sprite._framestamp;
-        var hasNewOrigin = !!last && last.values[6] !== picture.origin();
-        var isTimedMove = picture._duration > 0 || (!!last && last.values[7] > 0);
-        var values = [x, y, sprite.scale.x, sprite.scale.y, sprite.rotation, sprite.alpha, picture.origin(), picture._duration];
-        var track = record(sprite, values, hasNewOrigin, picture);
+        var x = Number(sprite.x) + (picture.x() - Math.floor(picture.x()));
+        var y = Number(sprite.y) + (picture.y() - Math.floor(picture.y()));
+        var last = sprite._framestampPicture || { origin: picture.origin(), duration: 0 };
+        sprite._framestampPicture = { origin: picture.origin(), duration: picture._duration };
+        var values = [x, y, sprite.scale.x, sprite.scale.y, sprite.rotation, sprite.alpha];
+        var track = record(sprite, values, last.origin !== picture.origin(), picture);
         track.steps[4] = shortWay(track.steps[4], 2 * Math.PI);
-        if (!isTimedMove) {
+        // A move of several frames is motion at any speed.
+        if (picture._duration <= 0 && last.duration <= 0) {
             cutIfFar(track);
         }
     }
@@ -327,9 +327,6 @@
                 recordMap(spriteset);
             }
         }
-        placedBefore = placed;
-        placed = [];
-        located = [];
     }
 
     /** @returns {Spriteset | undefined} */
@@ -466,6 +463,16 @@
     }
 
     /**
+     * Plugin commands often leave numbers as text, which MV gets by with.
+     * @param {Point} point
+     * @param {number} x
+     * @param {number} y
+     */
+    function nudge(point, x, y) {
+        overridePoint(point, Number(point.x) + x, Number(point.y) + y);
+    }
+
+    /**
      * @param {Spriteset} spriteset
      * @param {Track} track
      */
@@ -479,7 +486,7 @@
         x += snap(zoomX * (newZoom - 1), track.steps[0]) + shown(track, 1);
         y += snap(zoomY * (newZoom - 1), track.steps[0]);
         overridePoint(spriteset.position, x, y);
-        overridePoint(spriteset.scale, spriteset.scale.x + newZoom - zoom, spriteset.scale.y + newZoom - zoom);
+        nudge(spriteset.scale, newZoom - zoom, newZoom - zoom);
     }
 
     /** @param {Sprite} sprite */
@@ -489,7 +496,9 @@
             return;
         }
         // At rest a picture stays where MV floors it.
-        overridePoint(sprite.position, track.steps[0] ? shown(track, 0) : sprite.x, track.steps[1] ? shown(track, 1) : sprite.y);
+        var x = track.steps[0] ? shown(track, 0) : sprite.x;
+        var y = track.steps[1] ? shown(track, 1) : sprite.y;
+        overridePoint(sprite.position, x, y);
         overridePoint(sprite.scale, blended(track, 2), blended(track, 3));
         override(sprite, 'rotation', blended(track, 4));
         override(sprite, 'alpha', Math.min(blended(track, 5), 1));
@@ -520,7 +529,7 @@
             var x = onScreen(track, camera, 0) - sprite.x;
             var y = onScreen(track, camera, 1) - sprite.y;
             withAttachments(sprite).forEach(function (part) {
-                overridePoint(part.position, part.x + x, part.y + y);
+                nudge(part.position, x, y);
                 if (isSubPixel && needsSoftening(spriteset, part)) {
                     soften(part);
                 }
@@ -609,14 +618,14 @@
         var shiftX = fraction(spriteset.x - fraction(x) * scale.x);
         var shiftY = fraction(spriteset.y - fraction(y) * scale.y);
         layers.forEach(function (layer) {
-            overridePoint(layer.pivot, layer.pivot.x + fraction(x) + shiftX / scale.x, layer.pivot.y + fraction(y) + shiftY / scale.y);
+            nudge(layer.pivot, fraction(x) + shiftX / scale.x, fraction(y) + shiftY / scale.y);
             if (!shiftX && !shiftY) {
                 return;
             }
             if (Graphics.isWebGL()) {
                 shiftInWebGL(layer, shiftX, shiftY);
             } else {
-                overridePoint(layer.pivot, layer.pivot.x - MARGIN / scale.x, layer.pivot.y - MARGIN / scale.y);
+                nudge(layer.pivot, -MARGIN / scale.x, -MARGIN / scale.y);
                 shiftInCanvas(layer, shiftX - MARGIN, shiftY - MARGIN);
             }
             layersShifted++;
@@ -628,8 +637,8 @@
      * @param {Parallax} parallax
      */
     function widen(parallax) {
-        overridePoint(parallax.position, parallax.x - MARGIN, parallax.y - MARGIN);
-        overridePoint(parallax.origin, parallax.origin.x - MARGIN, parallax.origin.y - MARGIN);
+        nudge(parallax.position, -MARGIN, -MARGIN);
+        nudge(parallax.origin, -MARGIN, -MARGIN);
         override(parallax, '_width', parallax._width + 2 * MARGIN);
         override(parallax, '_height', parallax._height + 2 * MARGIN);
     }
@@ -781,6 +790,25 @@
 
     // ---- The hooks. Each calls the function that was there.
 
+    var hasFailed = false;
+
+    /**
+     * Another plugin may have rebuilt the scene. That must cost the player smoothness, not the game.
+     * @param {() => void} work
+     */
+    function attempt(work) {
+        if (hasFailed) {
+            return;
+        }
+        try {
+            work();
+        } catch (error) {
+            hasFailed = true;
+            restoreFrame();
+            console.warn('Framestamp has stopped blending, as it does not know this scene: ' + error);
+        }
+    }
+
     /**
      * @param {any} owner
      * @param {string} name
@@ -815,14 +843,17 @@
     // Not `Game_Map.update`, which fast-forward runs twice in a tick.
     wrap(SceneManager, 'updateScene', function (original) {
         var result = original();
-        recordTick();
+        attempt(recordTick);
+        placedBefore = placed;
+        placed = [];
+        located = [];
         return result;
     });
 
     wrap(SceneManager, 'renderScene', function (original) {
         try {
             layersShifted = 0;
-            blendFrame();
+            attempt(blendFrame);
             return original();
         } finally {
             restoreFrame();

@@ -76,6 +76,7 @@ interface Sprite extends Point {
     _animationSprites?: Array<Sprite & { _animation: { position: number } }>;
     _framestamp?: Track;
     _framestampAlpha?: number;
+    _framestampPicture?: { origin: number; duration: number };
     _framestampCopy?: Texture;
 }
 

@@ -10,7 +10,9 @@ function film(onTick, options) {
     game.$gameScreen.showPicture(0);
     game.onTick = (tick) => onTick(game, tick);
     game.run(50);
-    return game.run(100);
+    const frames = game.run(100);
+    assert.deepEqual(game.warnings, []);
+    return frames;
 }
 
 function assertGlides(frames, key, speed) {

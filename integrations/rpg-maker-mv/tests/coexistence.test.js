@@ -70,6 +70,21 @@ test('nothing is blended under a plugin that replaces the loop', () => {
     assert.deepEqual(game.run(4).map((frame) => frame.camera), [3, 6, 9, 12]);
 });
 
+test('under a plugin that rebuilds the scene it logs one line, and the game goes on', () => {
+    const game = startGame({ scrolling: 'sub-pixel' });
+    game.onTick = () => game.walk(3);
+    game.run(50);
+    delete game.SceneManager._scene._spriteset._pictureContainer;
+    assert.ok(game.run(50).every((frame) => frame.camera === 3 * frame.ticks));
+    assert.equal(game.warnings.length, 1);
+});
+
+test('a zoom that a plugin command left as text is a number', () => {
+    const game = startGame({ scrolling: 'sub-pixel' });
+    game.$gameScreen.setZoom('2');
+    assert.equal(game.run(10).at(-1).zoom, 2);
+});
+
 const UNKNOWN = {
     'MZ': (game) => Object.assign(game.Utils, { RPGMAKER_NAME: 'MZ' }),
     'a page without the engine': (game) => delete game.Utils,
