@@ -10,7 +10,4 @@ mod memory;
 mod pictures;
 mod refusals;
 mod scrolling;
-// wgpu has no GLSL writer there.
-#[cfg(not(target_vendor = "apple"))]
-mod shaders;
 mod world;
