@@ -596,8 +596,8 @@
 
     /** @type {ShiftFilter[]} One for each layer that a frame shifts. */
     var shiftFilters = [];
-    /** @type {HTMLCanvasElement[]} Likewise: a canvas that is drawn twice in a frame must be copied. */
-    var flatCanvases = [];
+    /** @type {HTMLCanvasElement[]} Two for each, since reusing one within a frame makes the browser copy it. */
+    var scratchCanvases = [];
     var layersShifted = 0;
 
     /**
@@ -663,30 +663,60 @@
      * @param {number} y
      */
     function shiftInCanvas(layer, x, y) {
-        var width = Graphics.width + 2 * MARGIN;
-        var height = Graphics.height + 2 * MARGIN;
-        var canvas = flatCanvases[layersShifted];
-        if (!canvas || canvas.width !== width || canvas.height !== height) {
-            canvas = makeCanvas(width, height);
-            flatCanvases[layersShifted] = canvas;
-        }
+        var flat = scratchCanvas(2 * layersShifted);
+        var shifted = scratchCanvas(2 * layersShifted + 1);
         var drawLayer = layer.renderCanvas;
         override(layer, 'renderCanvas', function (renderer) {
             var screen = renderer.context;
             // PIXI remembers one blend mode for both contexts, so each is left in the normal one.
             renderer.setBlendMode(PIXI.BLEND_MODES.NORMAL);
-            renderer.context = clear(canvas);
+            renderer.context = clear(flat);
             drawLayer.call(layer, renderer);
             renderer.setBlendMode(PIXI.BLEND_MODES.NORMAL);
             renderer.context = screen;
+            addShifted(clear(shifted), flat, x, y);
             screen.setTransform(1, 0, 0, 1, 0, 0);
             screen.globalAlpha = 1;
-            screen.imageSmoothingEnabled = true;
-            // The same on an opaque screen, but without a GPU Chromium shifts 'source-over' in 1/16 pixels.
-            screen.globalCompositeOperation = renderer.transparent ? 'source-over' : 'source-atop';
-            screen.drawImage(canvas, x, y);
-            screen.globalCompositeOperation = 'source-over';
+            screen.drawImage(shifted, 0, 0);
         });
+    }
+
+    /**
+     * Adds up weighted copies at the whole pixels around. Without a GPU, Chromium's own
+     * smoothing takes four times as long, and moves in steps of 1/16 pixel.
+     * @param {CanvasRenderingContext2D} context
+     * @param {HTMLCanvasElement} picture
+     * @param {number} x
+     * @param {number} y
+     */
+    function addShifted(context, picture, x, y) {
+        var left = Math.floor(x);
+        var top = Math.floor(y);
+        // In 255ths that add up exactly, so that opaque tiles stay opaque.
+        var right = Math.round((x - left) * 255);
+        var bottom = Math.round((y - top) * 255);
+        var corner = Math.round(right * bottom / 255);
+        context.globalCompositeOperation = 'lighter';
+        [255 - right - bottom + corner, right - corner, bottom - corner, corner].forEach(function (weight, i) {
+            if (weight > 0) {
+                context.globalAlpha = weight / 255;
+                context.drawImage(picture, left + i % 2, top + Math.floor(i / 2));
+            }
+        });
+    }
+
+    /**
+     * @param {number} index
+     * @returns {HTMLCanvasElement}
+     */
+    function scratchCanvas(index) {
+        var width = Graphics.width + 2 * MARGIN;
+        var height = Graphics.height + 2 * MARGIN;
+        var canvas = scratchCanvases[index];
+        if (!canvas || canvas.width !== width || canvas.height !== height) {
+            scratchCanvases[index] = makeCanvas(width, height);
+        }
+        return scratchCanvases[index];
     }
 
     /**

@@ -32,7 +32,6 @@ interface ShiftFilter {
 
 interface Renderer {
     CONTEXT_UID: number;
-    transparent: boolean;
     context: CanvasRenderingContext2D;
     bindTexture(texture: BaseTexture, unit: number, force: boolean): void;
     setBlendMode(mode: number): void;

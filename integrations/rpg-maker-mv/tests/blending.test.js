@@ -21,7 +21,7 @@ function assertGlides(frames, key, speed) {
 }
 
 /** The places at which something was seen, in order. */
-const places = (frames, place) => [...new Set(frames.map((frame) => Math.round(place(frame) * 100) / 100))];
+const places = (frames, place) => [...new Set(frames.map((frame) => Math.round(place(frame) * 50) / 50))];
 
 for (const isWebGL of [false, true]) {
     test(`the map and all on it glide together, with ${isWebGL ? 'WebGL' : 'a canvas'}`, () => {

@@ -69,20 +69,20 @@ class Sprite {
         return child;
     }
 
-    renderCanvas(renderer) {
-        renderer.context.drawn.push({ sprite: this });
-    }
+    renderCanvas() {}
 }
 
+/** Keeps the mean place of what was drawn on it, weighted by opacity. */
 function makeContext() {
     return {
-        drawn: [],
+        shift: 0,
+        globalAlpha: 1,
         setTransform() {},
         clearRect() {
-            this.drawn = [];
+            this.shift = 0;
         },
-        drawImage(canvas, x, y) {
-            this.drawn.push({ ...canvas.getContext().drawn[0], x, y });
+        drawImage(canvas, x) {
+            this.shift += this.globalAlpha * (canvas.getContext().shift + x);
         },
     };
 }
@@ -203,9 +203,9 @@ class Spriteset_Map extends Spriteset_Base {
 
 /** A layer lands on whole pixels of the screen, unless it is drawn flat and shifted. Returns how far it has scrolled. */
 function scrollOf(spriteset, scroller, layer, renderer) {
-    renderer.context.drawn = [];
+    renderer.context.clearRect();
     layer.renderCanvas(renderer);
-    const shift = renderer.context.drawn[0].x ?? layer.filters?.[0].uniforms.shift[0] ?? 0;
+    const shift = layer.filters?.[0].uniforms.shift[0] ?? renderer.context.shift;
     const corner = spriteset.x + spriteset.scale.x * (scroller.x - layer.pivot.x);
     return Math.floor(scroller.origin.x) + (spriteset.x - Math.round(corner) - shift) / spriteset.scale.x;
 }

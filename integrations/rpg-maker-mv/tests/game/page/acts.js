@@ -20,6 +20,7 @@ check.acts = (() => {
         'the camera wraps': { x: 2, at: { 1: () => showEvent(4, 5) } },
         'a wrap leftward': { x: 4, keys: 'left', at: { 1: () => showEvent(3, 5) } },
         'a walk upward': { keys: 'up', at: { 1: () => testMap.putUpperTile(8, 4) }, ticks: 28 },
+        'a diagonal walk': { keys: 'none', at: { 1: () => showEvent(8, 5), 2: () => $gamePlayer.moveDiagonally(6, 8) }, ticks: 20 },
         'a walking event': { at: { 1: () => showEvent(8, 5), 4: () => $gameMap.event(1).moveStraight(4) } },
         'a tile as an event': {
             at: {
