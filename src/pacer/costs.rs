@@ -4,12 +4,12 @@ use super::units::{Nanos, SECOND};
 use crate::clock::ring::Ring;
 
 /// How long a cost counts. A load that has ended must be forgotten well within four seconds.
-const MEMORY: Nanos = 2.5 * SECOND;
+pub(super) const MEMORY: Nanos = 2.5 * SECOND;
 const CAPACITY: usize = 512;
 /// Enough frames for a mean that chance hardly moves, and few enough to follow a new scene in a quarter of a second.
-const LATELY: usize = 16;
+pub(super) const LATELY: usize = 16;
 /// This many dear frames in a row are a load. Fewer may be one hitch.
-const RUN: usize = 4;
+pub(super) const RUN: usize = 4;
 /// A frame that costs this many times the median is a hitch, which no frame time should be fitted to.
 const HITCH: f64 = 2.0;
 
@@ -37,9 +37,8 @@ impl Costs {
         }
     }
 
-    /// Forgets what came before the last few frames, when those have shown that the load has changed.
-    pub fn keep_only_run(&mut self) {
-        self.first = self.first.max(self.ring.pushed().saturating_sub(RUN as u64));
+    pub fn keep_only_newest(&mut self, count: usize) {
+        self.first = self.first.max(self.ring.pushed().saturating_sub(count as u64));
     }
 
     pub fn has_run(&self) -> bool {
@@ -77,19 +76,15 @@ impl Costs {
     }
 
     /// How many frames would have been late at `frame_time`, if a backlog of up to `room` does no harm.
-    ///
-    /// A lone frame that costs over `hitch` is left out, since it would be late at the next slower rate too.
-    pub fn misses(&self, frame_time: Nanos, room: Nanos, hitch: Nanos) -> usize {
+    pub fn misses(&self, frame_time: Nanos, room: Nanos) -> usize {
         let mut backlog = 0.0_f64;
         let mut misses = 0;
-        let mut cost_before = 0.0;
         for cost in self.newest(CAPACITY).map(|cost| cost.slowest_stage) {
             backlog = (backlog + cost - frame_time).max(0.0);
             if backlog > room {
-                misses += usize::from(cost <= hitch || cost_before > frame_time);
+                misses += 1;
                 backlog = 0.0;
             }
-            cost_before = cost;
         }
         misses
     }

@@ -5,15 +5,16 @@
 
 use super::units::{Nanos, ceil, duration, nanos};
 use crate::clock::math::{fold, follow, round};
-use crate::{Placement, RefreshGrid, Timestamp};
+use crate::{RefreshGrid, Timestamp};
 
-/// How far two measures of one period can differ: 59.94 Hz is advertised as 60.
-const SAME_PERIOD: f64 = 0.01;
+/// How far two measures of one period can differ: 59.94 Hz is advertised as 60, or as 59.
+const SAME_PERIOD: f64 = 0.02;
 /// How far, in periods, one gap may be from whole refreshes, and the recent ones on average, in which noise cancels.
 const TOLERANCE: f64 = 0.2;
 const MAX_BIAS: f64 = 0.025;
-/// How much of one stamp's distance from the grid moves the grid.
+/// How much of one stamp's distance from the grid moves the grid, and how much stretches it.
 const PULL: f64 = 0.25;
+const PERIOD_PULL: f64 = 0.01;
 const WEIGHT: f64 = 0.125;
 /// The shares of recent gaps off the grid at which the display is taken to be variable, and to be fixed again.
 const VARIABLE_ABOVE: f64 = 0.4;
@@ -67,6 +68,8 @@ pub(super) struct Sighting {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Display {
     advertised: Option<Nanos>,
+    /// The period as it was advertised or found, and as the stamps have refined it since.
+    nominal: Nanos,
     period: Option<Nanos>,
     anchor: Nanos,
     grid: RefreshGrid,
@@ -82,7 +85,13 @@ pub(super) struct Display {
 
 impl Display {
     pub fn new(advertised: Option<Nanos>) -> Self {
-        Self { advertised, period: advertised, is_single_refresh: advertised.is_some(), ..Self::default() }
+        Self {
+            advertised,
+            nominal: advertised.unwrap_or(0.0),
+            period: advertised,
+            is_single_refresh: advertised.is_some(),
+            ..Self::default()
+        }
     }
 
     pub fn count_frame(&mut self) {
@@ -129,6 +138,7 @@ impl Display {
     pub fn refreshed(&mut self, at: Nanos, gap: Nanos) {
         let is_other_monitor = self.advertised.is_some_and(|advertised| gap > advertised * OTHER_MONITOR);
         let on_grid = self.place(at, gap, !is_other_monitor);
+        follow(&mut self.off_grid, f64::from(!on_grid), WEIGHT);
         self.gaps_on_grid = if on_grid { self.gaps_on_grid.saturating_add(1) } else { 0 };
     }
 
@@ -136,47 +146,42 @@ impl Display {
     pub fn released_by_vsync(&mut self, at: Nanos, period: Option<Nanos>) {
         self.anchor = at;
         if let Some(period) = period {
-            self.measured(period, true);
+            self.adopt(period);
         }
     }
 
-    /// Whether `at` is on the grid. A grid that is `displays_own` may replace the period.
+    /// Whether `at` is on the grid. A grid that is `displays_own` may replace a period that has stopped fitting.
     fn place(&mut self, at: Nanos, gap: Nanos, displays_own: bool) -> bool {
-        let stamp = Timestamp::from_duration(duration(at));
-        let placement = self.grid.add(stamp);
-        let fits_period = self.grid.period().is_some_and(|period| self.measured(nanos(period), displays_own));
-        let fitted = self.grid.nearest(stamp).filter(|_| fits_period && placement != Placement::Off);
+        self.grid.add(Timestamp::from_duration(duration(at)));
+        let is_lost = self.period.is_none() || self.off_grid > FIXED_BELOW;
+        if let Some(spacing) = self.grid.period().filter(|_| displays_own && is_lost) {
+            self.adopt(nanos(spacing));
+        }
         let Some(refreshes) = self.refreshes() else { return false };
         let misfit = fold(gap, refreshes.period) / refreshes.period;
         follow(&mut self.bias, misfit.clamp(-TOLERANCE, TOLERANCE), WEIGHT);
-        let is_whole = misfit.abs() < TOLERANCE && self.bias.abs() < MAX_BIAS;
+        let on_grid = misfit.abs() < TOLERANCE && self.bias.abs() < MAX_BIAS;
 
-        let expected = refreshes.nearest(at);
-        self.anchor = match fitted {
-            Some(refresh) => nanos(refresh.as_duration()),
-            None if (at - expected).abs() < TOLERANCE * refreshes.period => expected + PULL * (at - expected),
-            None => at,
-        };
-        fitted.is_some() || is_whole
+        let offset = at - refreshes.nearest(at);
+        let is_near = offset.abs() < TOLERANCE * refreshes.period;
+        self.anchor = if is_near { at - (1.0 - PULL) * offset } else { at };
+        if on_grid && is_near && !self.is_variable {
+            let period = refreshes.period + PERIOD_PULL * offset * refreshes.period / gap.max(refreshes.period);
+            self.period = Some(period.clamp(self.nominal * (1.0 - SAME_PERIOD), self.nominal * (1.0 + SAME_PERIOD)));
+        }
+        on_grid
     }
 
-    /// Takes the period of a grid, and says whether that grid is now the display's.
-    fn measured(&mut self, spacing: Nanos, displays_own: bool) -> bool {
+    /// Takes the spacing of frames that the display has paced, which is one refresh or several.
+    fn adopt(&mut self, spacing: Nanos) {
         let divided = |period: Nanos| {
             let refresh = spacing / round(spacing / period).max(1.0);
             ((refresh / period - 1.0).abs() < SAME_PERIOD).then_some(refresh)
         };
-        if let Some(period) = self.period.and_then(divided) {
-            if displays_own || !self.is_variable {
-                self.period = Some(period);
-            }
-            return true;
-        }
-        if displays_own {
-            let as_advertised = self.advertised.and_then(divided);
-            self.is_single_refresh = as_advertised.is_some();
-            self.period = as_advertised.or(Some(spacing));
-        }
-        displays_own
+        let as_advertised = self.advertised.and_then(divided);
+        let as_before = self.period.and_then(divided);
+        self.is_single_refresh = as_advertised.is_some() || as_before.is_some() && self.is_single_refresh;
+        self.nominal = as_advertised.or(as_before).unwrap_or(spacing);
+        self.period = Some(self.nominal);
     }
 }

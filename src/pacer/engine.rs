@@ -7,7 +7,7 @@ use super::display::{Display, Refresh, Sighting};
 use super::pace::{Backstop, Pace};
 use super::planner::{Planner, Start};
 use super::record::{Plan, Record};
-use super::tempo::{Moment, Tempo};
+use super::tempo::{Late, Moment, SETTLED_AT, Tempo};
 use super::units::{MILLISECOND, Nanos, SECOND};
 use crate::clock::math::follow;
 use crate::clock::ring::Ring;
@@ -23,6 +23,7 @@ const MAX_AHEAD: Nanos = 20.0 * MILLISECOND;
 /// Stamps are doubted when this share of the recent ones cannot be true.
 const MAX_IMPOSSIBLE: f64 = 0.08;
 const WEIGHT: f64 = 1.0 / 32.0;
+const QUICK_WEIGHT: f64 = 1.0 / 8.0;
 /// A loop that begins a frame this soon after the last present was busy, and not idle.
 const BUSY: Nanos = 3.0 * MILLISECOND;
 /// With variable refresh, a frame is late when it stays away this share of the frame time longer than planned.
@@ -55,6 +56,7 @@ pub(super) struct Engine {
     /// `None` while the loop is left to vsync.
     planner: Option<Planner>,
     interval: Nanos,
+    unpaced_notice: Nanos,
     impossible_stamps: f64,
     last_presented: Nanos,
     last_shown: Option<(u64, Nanos)>,
@@ -101,7 +103,7 @@ impl Engine {
         let planner = self.planner.filter(|_| wishes.is_pacing())?;
         let end = self.frames.pushed();
         let earlier = (end.saturating_sub(IN_FLIGHT)..end).filter_map(|id| self.frames.get(id));
-        let mut earlier = earlier.filter(|frame| !frame.is_cancelled);
+        let mut earlier = earlier.filter(|frame| frame.plan.is_some() || !frame.is_cancelled);
         Some(match self.display.refreshes().filter(|_| planner.refreshes.is_some()) {
             Some(refreshes) => planner.on_refreshes(earlier, refreshes, &self.deadline, now),
             None => planner.following(earlier.next_back(), &self.deadline, now),
@@ -115,7 +117,7 @@ impl Engine {
             self.stand_in.count_frame(now, now - before.begun, self.display.refreshes());
             self.learn_without_stamps(wishes, &before, now, clock_period);
             let interval = (now - before.begun).min(STALL);
-            follow(&mut self.interval, interval, 0.125);
+            follow(&mut self.interval, interval, QUICK_WEIGHT);
         }
         if self.last_shown.is_some_and(|(_, at)| at > now + MAX_AHEAD) {
             self.last_shown = None;
@@ -128,16 +130,23 @@ impl Engine {
             self.last_shown = None;
         }
         if let Some(plan) = plan.filter(|plan| plan.refreshes.is_some() && overslept < BUSY)
-            && self.follows_no_hitch(plan.frame_time)
             && plan.gap > plan.frame_time + MILLISECOND
         {
-            self.tempo.count_late(now);
+            self.tempo.count_late(now, Late::NotReady);
         }
         self.frames.push(Record { plan, begun: now, overslept, stage_begun: now, ..Record::default() });
         self.display.count_frame();
 
         let starts_late = plan.is_some_and(|plan| plan.starts_late);
-        let moment = Moment { now, is_planned: plan.is_some(), starts_late, interval: self.interval, cap: wishes.cap };
+        let moment = Moment {
+            frame: self.frames.pushed(),
+            now,
+            is_planned: plan.is_some(),
+            starts_late,
+            interval: self.interval,
+            queue: self.unpaced_notice,
+            cap: wishes.cap,
+        };
         self.planner = if wishes.is_pacing() { self.decide(wishes, moment) } else { None };
     }
 
@@ -177,7 +186,10 @@ impl Engine {
             && !self.sees_frames(now)
             && now + self.deadline.least_notice() > plan.seen_at
         {
-            self.count_late(&frame, plan.frame_time);
+            self.tempo.count_late(
+                frame.begun,
+                if frame.released < Some(plan.seen_at) { Late::Unexplained } else { Late::NotReady },
+            );
         }
     }
 
@@ -212,6 +224,9 @@ impl Engine {
         let before = self.last_shown.replace((id, at)).filter(|&(last_id, _)| last_id + 1 == id);
         let period = self.display.refreshes().map_or(0.0, |refreshes| refreshes.period);
         self.deadline.was_enough(notice.max(0.0), period);
+        if let Some(presented) = frame.presented.filter(|_| frame.plan.is_none()) {
+            follow(&mut self.unpaced_notice, at - presented, QUICK_WEIGHT);
+        }
         if let Some((&before, before_at)) = before.and_then(|(id, at)| Some((self.frames.get(id)?, at))) {
             self.learn_from_pair(&before, &frame, at, at - before_at);
         }
@@ -235,15 +250,15 @@ impl Engine {
         match (self.display.refresh(), frame.plan) {
             (Refresh::Variable, Some(plan)) => {
                 let was_ready = frame.released.is_some_and(|released| released <= plan.release);
-                if was_ready && gap > plan.gap * (1.0 + LATE) {
-                    self.tempo.count_late(frame.begun);
+                if was_ready && (gap - plan.gap).abs() > LATE * gap {
+                    self.tempo.count_late(frame.begun, Late::Unexplained);
                 }
             }
             (Refresh::Variable, None) => {
                 // Uneven frames that the CPU's costs do not explain are waiting for the GPU.
                 let longest_explained = cost.slowest_stage.max(period).max(self.interval);
                 if gap > longest_explained * (1.0 + LATE) {
-                    self.tempo.count_late(frame.begun);
+                    self.tempo.count_late(frame.begun, Late::Unexplained);
                 }
             }
             (Refresh::Fixed, plan) => {
@@ -254,7 +269,10 @@ impl Engine {
                 let is_late = gap > plan.map_or(period, |plan| plan.gap) + period / 2.0;
                 let is_behind = plan.is_none_or(|plan| at > plan.seen_at + period / 2.0);
                 if is_late && is_behind {
-                    self.count_late(frame, plan.map_or(period, |plan| plan.frame_time));
+                    let was_ready = plan.zip(frame.released).is_some_and(|(plan, released)| {
+                        released < plan.seen_at - period / 2.0 || released <= plan.release
+                    });
+                    self.tempo.count_late(frame.begun, if was_ready { Late::Unexplained } else { Late::NotReady });
                 }
                 if let Some((plan, handed_in)) = plan.filter(|plan| plan.starts_late).zip(frame.handed_in()) {
                     if !is_behind {
@@ -281,18 +299,6 @@ impl Engine {
         }
     }
 
-    /// A hitch is late at any rate, so it says nothing about the rate, unless hitches are all there is.
-    fn count_late(&mut self, frame: &Record, frame_time: Nanos) {
-        let cost = frame.cost().map_or(0.0, |cost| cost.slowest_stage);
-        if cost < 3.0 * frame_time || self.costs.least_of_run() > frame_time {
-            self.tempo.count_late(frame.begun);
-        }
-    }
-
-    fn follows_no_hitch(&self, frame_time: Nanos) -> bool {
-        self.frames.last().and_then(Record::cost).is_none_or(|cost| cost.slowest_stage < 2.0 * frame_time)
-    }
-
     fn decide(&mut self, wishes: Wishes, moment: Moment) -> Option<Planner> {
         let shortest = self.display.refreshes().map_or(0.0, |refreshes| refreshes.period);
         let (frame_time, refreshes) = match self.display.refresh() {
@@ -309,6 +315,10 @@ impl Engine {
             && self.sees_frames(moment.now)
             && (is_strained || self.display.is_single_refresh() && refreshes.is_some());
         let is_held_back = frame_time > shortest * 1.01;
+        // Until a queue has had the time to fill, it is not known how much of one there is to keep.
+        let has_queue = self.last_shown.is_some_and(|(id, _)| moment.frame - id > 3);
+        let awaits_queue = has_queue && moment.frame < SETTLED_AT && !moment.is_planned && !is_held_back;
+        let is_strained = is_strained && !awaits_queue;
         let start = match (starts_late, is_strained) {
             (true, _) => Start::Late,
             (false, true) if refreshes.is_some() || is_held_back => Start::Early,
@@ -316,7 +326,9 @@ impl Engine {
             (false, _) => return None,
         };
         let head_start = self.costs.head_start(frame_time);
-        Some(Planner { frame_time, refreshes, start, head_start, typical: self.costs.typical() })
+        // A swap chain that queues several frames absorbs more than one queued frame would, so it is left full.
+        let queue = if start == Start::Early && refreshes == Some(1) { self.unpaced_notice } else { 0.0 };
+        Some(Planner { frame_time, refreshes, start, head_start, queue, typical: self.costs.typical() })
     }
 
     fn sees_frames(&self, now: Nanos) -> bool {

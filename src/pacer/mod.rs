@@ -24,6 +24,8 @@ use units::{MILLISECOND, Nanos, duration, nanos};
 /// much is made up for by running faster, by a share that is under half of what counts as a judder.
 const MAX_ARREARS: Nanos = 50.0 * MILLISECOND;
 const CATCH_UP: f64 = 0.04;
+/// Each frame makes up for this much of what is left, so that noise in the stamps does not reach the deltas.
+const EASING: f64 = 0.125;
 
 /// A [`FrameClock`] that also decides when each frame is shown, so that motion stays even under load.
 ///
@@ -216,6 +218,6 @@ impl Pacer {
             return plan.seen_at;
         }
         let most = CATCH_UP * plan.frame_time;
-        before + plan.gap + arrears.clamp(-most, most)
+        before + plan.gap + (EASING * arrears).clamp(-most, most)
     }
 }

@@ -29,6 +29,8 @@ pub(super) struct Planner {
     pub start: Start,
     /// How long before its present a frame must start, to be sure of it.
     pub head_start: Nanos,
+    /// How long before their refresh frames may be presented, if they then wait their turn in a queue.
+    pub queue: Nanos,
     pub typical: Cost,
 }
 
@@ -54,7 +56,7 @@ impl Planner {
         let in_turn = refreshes.nearest(last_seen + self.frame_time);
         let seen_at = in_turn.max(reachable(now + self.typical.total));
 
-        let most_notice = deadline.most_notice(refreshes.period);
+        let most_notice = deadline.most_notice(refreshes.period).max(self.queue);
         let start = match self.start {
             Start::Late => (in_turn - deadline.aim() - self.head_start).max(self.earliest(in_turn - most_notice)),
             _ => self.start_for(in_turn - most_notice),

@@ -1,21 +1,27 @@
 //! Chooses how long each frame lasts, and whether frames need pacing at all.
 
 use super::backoff::Backoff;
-use super::costs::Costs;
+use super::costs::{Costs, LATELY, MEMORY, RUN};
 use super::units::{Nanos, SECOND, ceil};
 use crate::clock::math::round;
 
 /// Frames are heavy once this share of them costs more than `HEAVY_COST` of the frame time, and until hardly any does.
 const HEAVY_SHARE: f64 = 0.1;
 const LIGHT_SHARE: f64 = 0.03;
-const HEAVY_COST: f64 = 0.6;
+const HEAVY_COST: f64 = 0.5;
 /// The share of frames that may be late for good. Halving the rate would be the greater harm.
 const LATE_SHARE: f64 = 0.02;
 /// Late frames beyond that share at which to start pacing, and at which to do something more.
 const LATE_TO_PACE: f64 = 2.5;
 const LATE_TO_ACT: f64 = 4.5;
-/// A rate that has failed before starts with this much against it.
-const LATE_ON_RETRY: f64 = 3.0;
+/// A rate is given up when the next slower one would have saved this share of its frames from being late, and taken
+/// up again at the smaller share.
+const CURABLE_TO_SLOW: f64 = 0.03;
+const CURABLE_TO_SPEED_UP: f64 = 0.012;
+/// The share of frames that may be late although they were ready in time. A busy machine does that at any rate.
+const UNEXPLAINED_SHARE: f64 = 0.1;
+/// The frames in which a game compiles its shaders are forgotten once there are this many frames.
+pub(super) const SETTLED_AT: u64 = 2 * LATELY as u64;
 /// A faster rate must have had this much time to spare.
 const SPARE: f64 = 0.02;
 /// The backlog that a frame can have and be in time, in refreshes: one queued frame, less the margins.
@@ -43,6 +49,8 @@ pub(super) struct Tempo {
     was_late: bool,
     /// Late frames, less the share that is tolerated.
     lateness: f64,
+    /// The same for those that were ready in time.
+    unexplained: f64,
     /// The frame time that late frames have called for although the costs did not, as when the GPU is the limit.
     floor: Nanos,
     lowered_at: Nanos,
@@ -61,6 +69,7 @@ impl Default for Tempo {
             is_heavy: false,
             was_late: false,
             lateness: 0.0,
+            unexplained: 0.0,
             floor: 0.0,
             lowered_at: 0.0,
             cures_tried: 0,
@@ -75,22 +84,33 @@ impl Default for Tempo {
 /// The frame that has just begun, for which the choice is made again.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Moment {
+    pub frame: u64,
     pub now: Nanos,
     pub is_planned: bool,
     pub starts_late: bool,
     /// The mean time between the recent frames' starts.
     pub interval: Nanos,
+    /// How long frames waited for their refresh when they were last left to vsync.
+    pub queue: Nanos,
     /// The shortest frame time that the game wants.
     pub cap: Nanos,
 }
 
+/// Why a frame stayed away longer than was meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Late {
+    NotReady,
+    /// It was presented in time, so the GPU or the compositor held it up.
+    Unexplained,
+}
+
 impl Tempo {
-    /// The frame that began at `begun` stayed away longer than was meant, and not because of a hitch.
-    pub fn count_late(&mut self, begun: Nanos) {
+    pub fn count_late(&mut self, begun: Nanos, late: Late) {
         // Frames that were on their way say nothing against the slower rate.
         if begun > self.slowed_at {
             self.was_late = true;
             self.lateness += 1.0;
+            self.unexplained += f64::from(late == Late::Unexplained);
         }
     }
 
@@ -118,74 +138,87 @@ impl Tempo {
         self.slowed_at = f64::NEG_INFINITY;
         self.floor = 0.0;
         self.lateness = 0.0;
+        self.unexplained = 0.0;
     }
 
     /// Returns the number of refreshes for each frame.
     pub fn choose_refreshes(&mut self, costs: &mut Costs, period: Nanos, moment: Moment) -> u32 {
-        let covering = |span: Nanos| ceil(span / period * (1.0 - CAP_TOLERANCE)).max(1.0) * period;
-        let misses = |costs: &Costs, frame_time: Nanos| {
-            costs.misses(frame_time * (1.0 - SPARE), ROOM * period, frame_time + 2.0 * period)
-        };
+        let was_late = core::mem::take(&mut self.was_late);
+        let is_often_late = self.review(costs, moment);
         self.lower_floor(self.floor - period, period, moment.now);
+
+        let covering = |span: Nanos| ceil(span / period * (1.0 - CAP_TOLERANCE)).max(1.0) * period;
         self.needed = covering(self.needed);
         let frame_time = self.needed.max(covering(moment.cap));
         let load = costs.typical().slowest_stage.max(costs.least_of_run() / RISE);
-
-        if core::mem::take(&mut self.was_late) && costs.has_run() && load > frame_time {
+        if was_late && costs.has_run() && load > frame_time {
             self.slow_to(covering(load).max(frame_time + period), moment.now);
-        } else if self.must_act(moment) && moment.is_planned {
+        } else if is_often_late && curable(costs, frame_time, period, moment.queue) > CURABLE_TO_SLOW {
             self.slow_to(frame_time + period, moment.now);
-            if misses(costs, frame_time) <= 1 {
-                self.needed = self.needed.max(round(moment.interval / period) * period);
-                self.raise_floor(self.needed, moment.now);
-            }
+        } else if self.unexplained > LATE_TO_ACT && moment.is_planned {
+            self.slow_to((frame_time + period).max(round(moment.interval / period) * period), moment.now);
+            self.raise_floor(self.needed, moment.now);
         } else if moment.now - self.slowed_at > LEAST_STAY {
-            let least = covering(self.floor.max(load * (1.0 + SPARE)));
-            while self.needed > least + period / 2.0 && misses(costs, self.needed - period) <= 1 {
+            let least = covering(self.floor.max(load * (1.0 + SPARE))) + period / 2.0;
+            let would_keep =
+                |faster: Nanos| curable(costs, faster * (1.0 - SPARE), period, moment.queue) <= CURABLE_TO_SPEED_UP;
+            while self.needed > least && would_keep(self.needed - period) {
                 self.needed -= period;
             }
         }
-        let frame_time = covering(self.needed.min(LONGEST_FRAME).max(moment.cap));
+
+        let frame_time = covering(self.needed.max(moment.cap));
         self.weigh(costs, frame_time);
-        (frame_time / period + 0.5) as u32
+        round(frame_time / period) as u32
     }
 
     /// Returns the frame time for a display that follows the frames, down to `shortest`.
     pub fn choose_frame_time(&mut self, costs: &mut Costs, shortest: Nanos, moment: Moment) -> Nanos {
         self.was_late = false;
+        self.review(costs, moment);
         self.lower_floor(self.floor / RISE, shortest, moment.now);
+
         let frame_time = self.needed.max(moment.cap).max(shortest);
         if costs.least_of_run() > frame_time * RISE {
-            costs.keep_only_run();
+            costs.keep_only_newest(RUN);
         }
-        if self.must_act(moment) {
-            self.raise_floor(frame_time.max(moment.interval) * RISE, moment.now);
+        if self.unexplained > LATE_TO_ACT {
+            self.slow_to(frame_time.max(moment.interval) * RISE, moment.now);
+            self.raise_floor(self.needed, moment.now);
         }
         let wanted = costs.percentile(IN_TIME).max(self.floor);
         self.needed = wanted.max(self.needed * (1.0 - FALL)).min(LONGEST_FRAME);
+
         let frame_time = self.needed.max(moment.cap).max(shortest);
         self.weigh(costs, frame_time);
         frame_time
     }
 
     /// Tries the milder cures for late frames, and says whether only a slower rate is left.
-    fn must_act(&mut self, moment: Moment) -> bool {
+    fn review(&mut self, costs: &mut Costs, moment: Moment) -> bool {
+        if moment.frame == SETTLED_AT {
+            costs.keep_only_newest(LATELY);
+            *self = Self { needed: self.needed, unexplained: self.unexplained, ..Self::default() };
+        }
+        self.unexplained = (self.unexplained - UNEXPLAINED_SHARE).max(0.0);
         self.lateness = (self.lateness - LATE_SHARE).max(0.0);
         if self.lateness <= if moment.is_planned { LATE_TO_ACT } else { LATE_TO_PACE } {
             return false;
         }
         self.lateness = 0.0;
+        self.keeps_pacing.start(moment.now);
         if moment.starts_late {
             self.starts_early.start(moment.now);
+            self.unexplained = 0.0;
         }
-        self.keeps_pacing.start(moment.now);
-        !moment.starts_late
+        moment.is_planned && !moment.starts_late
     }
 
     fn slow_to(&mut self, frame_time: Nanos, now: Nanos) {
         self.needed = frame_time.min(LONGEST_FRAME);
         self.slowed_at = now;
         self.lateness = 0.0;
+        self.unexplained = 0.0;
     }
 
     fn raise_floor(&mut self, frame_time: Nanos, now: Nanos) {
@@ -194,7 +227,6 @@ impl Tempo {
             self.doubt_stamps(now);
         } else {
             self.floor = frame_time;
-            self.slowed_at = now;
             self.keeps_floor.start(now);
         }
     }
@@ -204,7 +236,8 @@ impl Tempo {
         if self.floor > 0.0 && !self.keeps_floor.is_running(now) && now - self.lowered_at > LEAST_STAY / 2.0 {
             self.floor = if lower > shortest * (1.0 + SPARE) { lower } else { 0.0 };
             self.lowered_at = now;
-            self.lateness = LATE_ON_RETRY;
+            // A rate that has failed before gets less patience.
+            self.unexplained = LATE_TO_ACT / 2.0;
             self.keeps_pacing.start(now);
         }
     }
@@ -213,4 +246,13 @@ impl Tempo {
         let share = costs.share_above(HEAVY_COST * frame_time);
         self.is_heavy = share > if self.is_heavy { LIGHT_SHARE } else { HEAVY_SHARE };
     }
+}
+
+/// The share of recent frames that would be late at `frame_time`, and in time with one refresh more.
+fn curable(costs: &Costs, frame_time: Nanos, period: Nanos, queue: Nanos) -> f64 {
+    let room = ROOM * period.max(queue - period);
+    let misses = |frame_time: Nanos| costs.misses(frame_time, room);
+    // One hitch is no reason.
+    let cured = misses(frame_time).saturating_sub(misses(frame_time + period) + 1);
+    cured as f64 * frame_time / MEMORY
 }
