@@ -46,7 +46,7 @@ pub mod demo;
 #[cfg(feature = "stamps-core")]
 pub mod stamps;
 
-pub use clock::{Basis, ClockStats, Frame, FrameClock, Placement, RefreshGrid, RefusedStamps, Stamp};
+pub use clock::{Basis, ClockStats, Frame, FrameClock, FrameLog, Placement, RefreshGrid, RefusedStamps, Stamp};
 pub use interval::{Interval, Missed};
 pub use pacer::{Backstop, Pace, PaceChoice, Pacer, ParsePaceError};
 pub use step::{Advance, FixedStep};

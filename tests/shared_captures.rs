@@ -115,6 +115,35 @@ fn fixed_loses_on_no_long_stream_and_beats_both_filters_overall() {
 }
 
 #[test]
+fn fixed_wins_on_real_games() {
+    let games = fs::read_dir(folder().join("games")).unwrap().map(|entry| entry.unwrap().path());
+    let replay_game =
+        |path: PathBuf| (replay(path.to_str().unwrap(), &["--mode", "interpolated,snapped,smoothed,fixed"]), path);
+    let games: Vec<_> = games.map(replay_game).collect();
+    assert!(games.len() >= 27, "only {} games", games.len());
+    let ratio = |summary: &Value, mode: &str, key: &str| {
+        summary["modes"][mode][key].as_f64().unwrap() / summary["modes"]["interpolated"][key].as_f64().unwrap()
+    };
+    for (summary, path) in &games {
+        let [mean, rms] = ["error_mean_ms", "error_rms_ms"].map(|key| ratio(summary, "fixed", key));
+        assert!(mean <= 1.05 && rms <= 1.15, "{path:?}: mean {mean}, rms {rms}");
+    }
+
+    let geometric_mean = |mode, key| {
+        (games.iter().map(|(summary, _)| ratio(summary, mode, key).ln()).sum::<f64>() / games.len() as f64).exp()
+    };
+    let [fixed, snapped, smoothed] = ["fixed", "snapped", "smoothed"].map(|mode| geometric_mean(mode, "error_mean_ms"));
+    assert!(fixed <= 0.65 && fixed < snapped.min(smoothed), "fixed {fixed}, snapped {snapped}, smoothed {smoothed}");
+    let rms = geometric_mean("fixed", "error_rms_ms");
+    assert!(rms <= 0.92, "{rms}");
+}
+
+#[test]
+fn a_tearing_game_has_no_refresh_rate() {
+    assert_eq!(replay("games/talos_tearing.csv", &[])["display"]["steady"], false);
+}
+
+#[test]
 fn the_three_column_sets_of_one_recording_agree() {
     for recording in ["pm_gold0", "pm_gold5"] {
         let [v1, v2, current] = ["v1", "v2", "current"].map(|columns| {

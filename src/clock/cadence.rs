@@ -1,47 +1,106 @@
-//! Prediction where no frame is reported as shown: each reading is put on a grid, of refreshes or of the readings.
+//! Prediction for a loop that the display paces: each frame begins at about the same point of a refresh.
 
-use super::grid::{Placement, RefreshGrid};
-use super::latency::Latency;
-use super::math::round;
-use super::{Past, Prediction};
+use super::grid::{Line, Placement, RefreshGrid};
+use super::math::{fold, follow, round};
+use super::prediction::{Prediction, Readings};
+use super::queue::{MAX_QUEUED_TIME, Queue};
 use crate::Timestamp;
+
+/// Slow enough to average jitter, and fast enough to follow a game whose frames grow heavier.
+const WEIGHT: f64 = 1.0 / 32.0;
+/// Readings that have nothing to do with the grid spread by a quarter of a period; jitter of half a period, by an eighth.
+const MAX_SPREAD: f64 = 0.18;
+/// In periods. Taking a reading for an early frame costs nothing, since the queue absorbs it. The opposite is a judder.
+const MAX_EARLINESS: f64 = 0.4;
+/// Swap chains hold no more frames than this.
+const SWAP_CHAIN_FRAMES: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Cadence {
-    grid: RefreshGrid,
-    latency: Latency,
-    /// The lead of the previous frame, if it was on the grid.
+    pub grid: RefreshGrid,
+    phase: Phase,
+    queue: Queue,
+    /// From the previous reading to the refresh that it was put on.
     lead: Option<f64>,
 }
 
 impl Cadence {
-    pub fn on(grid: RefreshGrid) -> Self {
-        Self { grid, ..Self::default() }
+    pub fn of_readings() -> Self {
+        Self { grid: RefreshGrid::for_readings(), ..Self::default() }
     }
 
-    pub fn add(&mut self, at: Timestamp) {
-        if self.grid.add(at) == Placement::OnNewGrid {
-            (self.latency, self.lead) = (Latency::default(), None);
+    pub fn add(&mut self, at: Timestamp) -> Placement {
+        let placement = self.grid.add(at);
+        if placement == Placement::OnNewGrid {
+            self.phase = Phase::default();
+            self.queue = Queue::default();
+            self.lead = None;
         }
+        placement
     }
 
-    pub fn grid(&self) -> &RefreshGrid {
-        &self.grid
+    pub fn frame_not_shown(&mut self) {
+        self.queue.overtaken();
     }
 
-    /// `None` unless this grid is what paces the frames.
-    pub fn predict(&mut self, now: Timestamp, past: &Past) -> Option<Prediction> {
+    /// Whole refreshes between the readings, if there is a grid. Frames can queue for up to `longest_wait`, if known.
+    pub fn predict(&mut self, readings: Readings, longest_wait: Option<f64>) -> Option<Prediction> {
         let previous_lead = self.lead.take();
         let line = self.grid.line()?;
         let period = line.period();
-        let lead = self.latency.predict(now, line, true);
-        self.latency.learn_phase(now, line);
-        self.lead = lead;
-        let (lead, previous_lead) = (lead?, previous_lead?);
-        if !self.latency.is_steady(period) {
-            return None;
+        if previous_lead.is_none() {
+            self.phase.learn(readings.before, line);
         }
-        let refreshes = round((now.nanos_after(past.reading) + lead - previous_lead) / period);
-        Some(Prediction { lead: lead.clamp(0.0, 2.0 * period), delta: refreshes * period, least_delta: period })
+        let previous_lead = previous_lead.unwrap_or_else(|| self.phase.lead(readings.before, line));
+        let lead = self.phase.lead(readings.now, line);
+        self.phase.learn(readings.now, line);
+        self.lead = Some(lead);
+
+        let refreshes = round((readings.elapsed() + lead - previous_lead) / period);
+        let longest_wait = longest_wait.unwrap_or(SWAP_CHAIN_FRAMES * period);
+        let room = round(longest_wait.min(MAX_QUEUED_TIME) / period).max(1.0);
+        Some(Prediction::Refreshes { count: self.queue.advance(refreshes, room), period })
+    }
+
+    /// Whether the readings keep their place in the refresh, as they do when this grid paces them.
+    pub fn is_steady(&self) -> bool {
+        self.grid.line().is_some_and(|line| self.phase.samples >= 4 && self.phase.spread < MAX_SPREAD * line.period())
+    }
+
+    /// From the last reading to the refresh that follows it.
+    pub fn lead(&self) -> f64 {
+        self.lead.unwrap_or(0.0)
+    }
+}
+
+/// Where in the refresh the readings fall.
+#[derive(Clone, Copy, Debug, Default)]
+struct Phase {
+    /// From a reading to the next refresh.
+    typical_lead: f64,
+    /// The mean distance from that, whole refreshes apart.
+    spread: f64,
+    samples: u32,
+}
+
+impl Phase {
+    fn learn(&mut self, reading: Timestamp, line: &Line) {
+        let lead = line.snap(reading, 0.75 * line.period());
+        if self.samples == 0 {
+            self.typical_lead = lead;
+        }
+        self.samples = self.samples.saturating_add(1);
+        let weight = WEIGHT.max(1.0 / f64::from(self.samples));
+        let deviation = fold(lead - self.typical_lead, line.period());
+        self.typical_lead += deviation * weight;
+        follow(&mut self.spread, deviation.abs(), weight);
+    }
+
+    /// A frame starts at a refresh, so it can be read very late but hardly early, and the rounding allows for that.
+    fn lead(&self, reading: Timestamp, line: &Line) -> f64 {
+        let half = line.period() / 2.0;
+        let uncertainty = half / f64::from(self.samples);
+        let earliness = (3.0 * self.spread + half / 8.0 + uncertainty).min(MAX_EARLINESS * line.period());
+        line.snap(reading, self.typical_lead + earliness - half)
     }
 }

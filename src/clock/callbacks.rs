@@ -2,11 +2,14 @@
 //!
 //! That holds even when the machine is too busy for the readings to keep their place in the refresh.
 
-use super::Prediction;
+use super::grid::Line;
+use super::prediction::Prediction;
 use crate::Timestamp;
 
 /// Frames and stamps at different rates do not pair off this many times in a row.
 const RUN_TO_TRUST: u32 = 8;
+/// Up to two refreshes can be one late reading, which a queue absorbs.
+const BUSY_REFRESHES: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Callbacks {
@@ -18,13 +21,19 @@ pub(super) struct Callbacks {
 
 impl Callbacks {
     pub fn add(&mut self, at: Timestamp) {
-        (self.before, self.newest) = (self.newest, at);
+        self.before = self.newest;
+        self.newest = at;
         self.since_frame += 1;
+    }
+
+    /// Whether the last callback came several refreshes after the one before.
+    pub fn is_busy(&self, line: Option<&Line>) -> bool {
+        line.is_some_and(|line| self.newest.nanos_after(self.before) > BUSY_REFRESHES * line.period())
     }
 
     pub fn predict(&mut self) -> Option<Prediction> {
         self.run = if core::mem::take(&mut self.since_frame) == 1 { self.run.saturating_add(1) } else { 0 };
         let delta = self.newest.nanos_after(self.before);
-        (self.run >= RUN_TO_TRUST).then_some(Prediction { lead: 0.0, delta, least_delta: 0.0 })
+        (self.run >= RUN_TO_TRUST).then_some(Prediction::Span(delta))
     }
 }

@@ -1,32 +1,38 @@
-//! Prediction from the times at which earlier frames were shown.
-//!
-//! On a refresh grid, a frame is seen at the later of two refreshes: the one after those of the frames in flight,
-//! and the one that its own reading can reach. Off the grid, it follows the wall clock, raw or smoothed.
+//! Matches the stamps of shown frames to what was predicted for them, and learns from the difference.
 
-use super::grid::{Placement, RefreshGrid};
-use super::latency::Latency;
-use super::math::{follow, round};
-use super::stats::ClockStats;
-use super::{Past, Prediction};
+use core::time::Duration;
+
+use super::contest::{Contest, Entry};
+use super::grid::RefreshGrid;
+use super::math::{follow, median_of_three, round};
+use super::prediction::{Prediction, Readings};
+use super::ring::Ring;
+use super::stats::{ClockStats, Refusal};
+use super::vetting::{STALL, Vetting};
 use crate::Timestamp;
 
+/// Enough for 2,000 frames a second that take 60 ms to be shown.
+const FRAMES_KEPT: usize = 128;
 /// Averages here remember about twenty frames.
 const WEIGHT: f64 = 0.05;
-/// The other clock must be this much better than the one in use, or noise would flip between equals.
-const HYSTERESIS: f64 = 0.8;
-/// For this many frames after a discard, frames are taken to come faster than the display shows them.
-const DISCARD_MEMORY: u64 = 128;
-/// Stamps that skip frames this often, and call none discarded, are not about the display that paces the frames.
+/// The longest latency is remembered for about a hundred frames.
+const PEAK_RETENTION: f64 = 0.99;
+/// A reading that comes this many usual frames after the one before is a hitch. A missed refresh is less.
+const HITCH: f64 = 2.5;
+/// Stamps that pass over frames this often, and call none discarded, may be about another display.
 const MAX_SKIPPED: f64 = 0.2;
+/// A frame judders when its step is off by more than one part in this many.
+const JUDDER_PARTS: u32 = 10;
 
-/// What was known of a frame's refresh when it began, as leads from its reading.
+/// What is remembered of a frame until its stamp comes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Leads {
-    /// The refresh after those of the frames in flight.
-    queued: f64,
-    /// The refresh that the typical latency leads to.
-    typical: f64,
-    chosen: f64,
+struct Past {
+    reading: Timestamp,
+    /// The first reading, and every delta since.
+    game_time: Timestamp,
+    planned: Option<Timestamp>,
+    entry: Entry,
+    is_dropped: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -44,122 +50,140 @@ impl Shown {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Feedback {
-    grid: RefreshGrid,
-    latency: Latency,
-    /// How many refreshes of the typical latency are spent waiting in a queue, which a late frame skips.
-    slack: f64,
+    frames: Ring<Past, FRAMES_KEPT>,
+    vetting: Vetting,
+    contest: Contest,
     last: Option<Shown>,
-    first_latency: Option<f64>,
-    last_discarded: Option<u64>,
+    /// The usual time from a reading to the screen.
+    latency: Option<f64>,
+    peak_latency: f64,
+    /// From game time to the screen, for the last three frames shown.
+    offsets: [f64; 3],
+    /// The recent share of stamps that passed over a frame.
     skipped: f64,
-    /// The recent errors of the raw and the smoothed wall clock, and whether the second is followed.
-    wall_errors: [f64; 2],
-    smooths: bool,
 }
 
 impl Feedback {
-    pub fn discarded(&mut self, frame: u64) {
-        self.last_discarded = self.last_discarded.max(Some(frame));
+    pub fn starting_at(frame: u64) -> Self {
+        Self { frames: Ring::starting_at(frame), ..Self::default() }
     }
 
-    /// Whether `frame` comes after the last one that was shown.
-    pub fn is_newer(&self, frame: u64) -> bool {
-        self.last.is_none_or(|last| frame > last.frame)
-    }
-
-    pub fn shown(&mut self, frame: u64, at: Timestamp, past: Past, stats: &mut ClockStats) {
-        let shown = Shown { frame, at, past };
-        stats.shown += 1;
-        stats.latency = Some(at.since(past.reading));
-        self.first_latency.get_or_insert(shown.latency());
-        if self.grid.add(at) == Placement::OnNewGrid {
-            (self.latency, self.slack) = (Latency::default(), 0.0);
-        } else {
-            self.learn_slack(&shown);
-        }
-        if let Some(line) = self.grid.line() {
-            self.latency.learn(line.snap(past.reading, shown.latency()), line.period());
-        }
-        if let Some(before) = self.last.replace(shown) {
-            follow(&mut self.skipped, f64::from(frame - before.frame > 1), WEIGHT);
-            self.score_wall_clocks(&before, &shown);
-            let interval = at.since(before.at);
-            stats.judders += u64::from((past.game_time - before.past.game_time).abs_diff(interval) > interval / 10);
-            if let Some(period) = self.grid.period() {
-                let meant = past.planned.zip(before.past.planned).map_or(period, |(now, then)| now.since(then));
-                stats.missed_refreshes += round(interval.saturating_sub(meant).div_duration_f64(period)) as u64;
-            }
-        }
-    }
-
-    fn learn_slack(&mut self, shown: &Shown) {
-        let Some((leads, line)) = shown.past.leads.zip(self.grid.line()) else { return };
-        let saved = round((leads.typical - shown.latency()) / line.period());
-        if saved > 0.0 {
-            self.slack = self.slack.max(saved);
-        } else if leads.typical - leads.chosen > line.period() / 2.0 {
-            self.slack = 0.0;
-        }
-    }
-
-    fn score_wall_clocks(&mut self, before: &Shown, shown: &Shown) {
-        let raw = before.latency() - shown.latency();
-        let errors = [raw, raw + shown.past.smoothing - before.past.smoothing];
-        for (average, error) in self.wall_errors.iter_mut().zip(errors) {
-            follow(average, error.abs(), WEIGHT);
-        }
-        let [in_use, other] = [self.smooths, !self.smooths].map(|smooths| self.wall_errors[usize::from(smooths)]);
-        self.smooths ^= other < HYSTERESIS * in_use;
+    pub fn next_frame(&self) -> u64 {
+        self.frames.pushed()
     }
 
     pub fn grid(&self) -> &RefreshGrid {
-        &self.grid
+        self.contest.grid()
     }
 
-    /// Whether the stamps account for the frames.
-    pub fn is_credible(&self, frame: u64) -> bool {
-        self.skipped < MAX_SKIPPED || !self.is_paced(frame)
+    pub fn grid_mut(&mut self) -> &mut RefreshGrid {
+        self.contest.grid_mut()
     }
 
-    /// By how much frames take longer to reach the screen than the first did.
-    pub fn latency_growth(&self) -> f64 {
-        self.last.zip(self.first_latency).map_or(0.0, |(last, first)| last.latency() - first)
+    pub fn latency(&self) -> Option<f64> {
+        self.latency
     }
 
-    /// Whether every frame gets a refresh of its own.
-    fn is_paced(&self, frame: u64) -> bool {
-        self.last_discarded.is_none_or(|discarded| frame - discarded > DISCARD_MEMORY)
+    pub fn is_live(&self, now: Timestamp) -> bool {
+        self.vetting.is_live(now)
     }
 
-    pub fn leads(&self, frame: u64, now: Timestamp) -> Option<Leads> {
-        let (line, last) = (self.grid.line()?, self.last?);
-        let queued = line.snap(now, last.at.nanos_after(now) + (frame - last.frame) as f64 * line.period());
-        self.choose(queued, now, self.is_paced(frame))
+    pub fn skips_frames(&self) -> bool {
+        self.skipped > MAX_SKIPPED
     }
 
-    fn choose(&self, queued: f64, reading: Timestamp, paced: bool) -> Option<Leads> {
-        let line = self.grid.line()?;
-        let typical = self.latency.predict(reading, line, paced)?;
-        // Frames that overtake each other do not queue.
-        let chosen = if paced { queued.max(typical - self.slack * line.period()) } else { typical };
-        Some(Leads { queued, typical, chosen })
+    pub fn remember(&mut self, reading: Timestamp, game_time: Timestamp, planned: Option<Timestamp>) {
+        self.frames.push(Past { reading, game_time, planned, entry: self.contest.entry(), is_dropped: false });
+        self.vetting.count_frame();
     }
 
-    pub fn predict(&self, frame: u64, present: &Past, past: &Past) -> Prediction {
-        let elapsed = present.reading.nanos_after(past.reading);
-        let last_latency = self.last.map_or(0.0, |last| last.latency());
-        let Some((Leads { chosen: lead, .. }, line)) = present.leads.zip(self.grid.line()) else {
-            let smoothing = if self.smooths { present.smoothing - past.smoothing } else { 0.0 };
-            return Prediction { lead: last_latency, delta: elapsed + smoothing, least_delta: 0.0 };
+    /// The frame will never be seen.
+    pub fn drop_frame(&mut self, frame: u64) -> Result<(), Refusal> {
+        self.frames.get_mut(frame).ok_or(Refusal::UnknownFrame)?.is_dropped = true;
+        self.contest.frame_not_shown();
+        Ok(())
+    }
+
+    pub fn shown(&mut self, frame: u64, at: Timestamp, now: Timestamp, stats: &mut ClockStats) -> Result<(), Refusal> {
+        let shown = self.vet(frame, at, now)?;
+        stats.shown += 1;
+        self.contest.frame_shown(at);
+        follow(self.latency.get_or_insert(shown.latency()), shown.latency(), WEIGHT);
+        self.peak_latency = shown.latency().max(self.peak_latency * PEAK_RETENTION);
+        let offset = at.nanos_after(shown.past.game_time);
+        let Some(before) = self.last.replace(shown) else {
+            self.offsets = [offset; 3];
+            return Ok(());
         };
-        let whole_refreshes =
-            |previous: Leads| round((elapsed + lead - previous.chosen) / line.period()) * line.period();
-        let paced = self.is_paced(frame);
-        // The previous frame is placed again, so that what has been learnt since is no step. Unpaced frames
-        // often lie at the edge between two refreshes, where that would count one twice.
-        let queued = past.leads.map_or(0.0, |then| then.queued);
-        let previous = if paced { self.choose(queued, past.reading, true) } else { past.leads };
-        let delta = previous.map_or(elapsed + lead - last_latency, whole_refreshes);
-        Prediction { lead, delta, least_delta: if paced { line.period() } else { 0.0 } }
+        self.offsets = [self.offsets[1], self.offsets[2], offset];
+        let is_unreported = |frame: &u64| self.frames.get(*frame).is_some_and(|past| !past.is_dropped);
+        let unreported = (before.frame + 1..frame).rev().take(FRAMES_KEPT).filter(is_unreported).count();
+        follow(&mut self.skipped, f64::from(unreported > 0), WEIGHT);
+        if at.since(before.at) <= STALL {
+            self.contest.score(&before.past.entry, &shown.past.entry, shown.latency() - before.latency());
+            self.contest.charge_overtaking(frame - before.frame, at.nanos_after(before.at));
+            self.count(&before, &shown, unreported as u64, stats);
+        }
+        Ok(())
+    }
+
+    pub fn predict(&mut self, readings: Readings) -> Prediction {
+        let usual = self.contest.usual_interval();
+        let prediction = self.contest.predict(readings, self.peak_latency);
+        let is_hitch = readings.elapsed() > HITCH * usual && readings.now.since(readings.before) <= STALL;
+        if !is_hitch {
+            return prediction;
+        }
+        // In a long pipeline a hitch reaches the readings frames after it froze the screen. A jump now would be a
+        // second hitch, so the leash makes up that time gently.
+        let echo = self.delay_on_screen(readings.now).min(prediction.delta() - usual);
+        prediction.shortened_by(echo.max(0.0))
+    }
+
+    /// When a frame at this `game_time` will be seen.
+    pub fn display_time(&self, game_time: Timestamp) -> Timestamp {
+        let offset = round(median_of_three(self.offsets)) as i64;
+        let time = Timestamp::from_nanos(game_time.as_nanos().saturating_add_signed(offset));
+        self.grid().nearest(time).unwrap_or(time)
+    }
+
+    fn vet(&mut self, frame: u64, at: Timestamp, now: Timestamp) -> Result<Shown, Refusal> {
+        let past = *self.frames.get(frame).ok_or(Refusal::UnknownFrame)?;
+        if self.last.is_some_and(|last| frame <= last.frame) {
+            return Err(Refusal::OutOfOrder);
+        }
+        if at < past.reading {
+            return Err(Refusal::BeforeFrame);
+        }
+        if at.since(past.reading) > STALL {
+            return Err(if at > now { Refusal::Future } else { Refusal::Stale });
+        }
+        self.vetting.admit(at, now)?;
+        Ok(Shown { frame, at, past })
+    }
+
+    /// By how much frames before the previous one are known to be later than usual.
+    fn delay_on_screen(&self, now: Timestamp) -> f64 {
+        let Some((last, usual)) = self.last.zip(self.latency) else { return 0.0 };
+        let previous = self.frames.pushed() - 1;
+        if last.frame >= previous {
+            return 0.0;
+        }
+        let waiting =
+            (last.frame + 1..previous).filter_map(|frame| self.frames.get(frame)).find(|past| !past.is_dropped);
+        let wait = waiting.map_or(0.0, |past| now.nanos_after(past.reading));
+        last.latency().max(wait) - usual
+    }
+
+    /// `unreported` frames in between may each have had a refresh.
+    fn count(&self, before: &Shown, shown: &Shown, unreported: u64, stats: &mut ClockStats) {
+        let interval = shown.at.since(before.at);
+        let step = shown.past.game_time.since(before.past.game_time);
+        stats.judders += u64::from(step.abs_diff(interval) > interval / JUDDER_PARTS);
+        let Some(period) = self.grid().period() else { return };
+        let refreshes_in = |span: Duration| round(span.div_duration_f64(period)) as u64;
+        let planned = shown.past.planned.zip(before.past.planned);
+        let expected = planned.map_or(1 + unreported, |(now, before)| refreshes_in(now.since(before)));
+        stats.missed_refreshes += refreshes_in(interval).saturating_sub(expected);
     }
 }

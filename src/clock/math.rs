@@ -13,3 +13,7 @@ pub(crate) fn fold(value: f64, period: f64) -> f64 {
 pub(crate) fn follow(average: &mut f64, sample: f64, weight: f64) {
     *average += (sample - *average) * weight;
 }
+
+pub(crate) fn median_of_three([a, b, c]: [f64; 3]) -> f64 {
+    c.clamp(a.min(b), a.max(b))
+}

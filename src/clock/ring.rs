@@ -7,6 +7,11 @@ pub(crate) struct Ring<T, const N: usize> {
 }
 
 impl<T: Copy, const N: usize> Ring<T, N> {
+    /// An empty ring whose first value gets the number `first`.
+    pub fn starting_at(first: u64) -> Self {
+        Self { items: [None; N], pushed: first }
+    }
+
     pub fn push(&mut self, item: T) {
         self.items[(self.pushed % N as u64) as usize] = Some(item);
         self.pushed += 1;
@@ -18,14 +23,11 @@ impl<T: Copy, const N: usize> Ring<T, N> {
     }
 
     pub fn get(&self, number: u64) -> Option<&T> {
-        let kept = number < self.pushed && self.pushed - number <= N as u64;
-        self.items[(number % N as u64) as usize].as_ref().filter(|_| kept)
+        self.items[self.index_of(number)?].as_ref()
     }
 
-    #[allow(dead_code)]
     pub fn get_mut(&mut self, number: u64) -> Option<&mut T> {
-        self.get(number)?;
-        self.items[(number % N as u64) as usize].as_mut()
+        self.items[self.index_of(number)?].as_mut()
     }
 
     pub fn last(&self) -> Option<&T> {
@@ -41,10 +43,15 @@ impl<T: Copy, const N: usize> Ring<T, N> {
         }
         Some(values)
     }
+
+    fn index_of(&self, number: u64) -> Option<usize> {
+        let is_kept = number < self.pushed && self.pushed - number <= N as u64;
+        is_kept.then_some((number % N as u64) as usize)
+    }
 }
 
 impl<T: Copy, const N: usize> Default for Ring<T, N> {
     fn default() -> Self {
-        Self { items: [None; N], pushed: 0 }
+        Self::starting_at(0)
     }
 }

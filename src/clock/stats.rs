@@ -46,7 +46,7 @@ pub struct ClockStats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RefusedStamps {
-    /// Of a frame that was not begun, was cancelled, or was begun too long ago.
+    /// Of a frame that was not begun, or was begun too long ago.
     pub unknown_frame: u64,
     /// Not later than the stamp before: repeated, frozen or backwards.
     pub out_of_order: u64,
@@ -58,7 +58,27 @@ pub struct RefusedStamps {
     pub stale: u64,
 }
 
+/// One for each count in [`RefusedStamps`].
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Refusal {
+    UnknownFrame,
+    OutOfOrder,
+    BeforeFrame,
+    Future,
+    Stale,
+}
+
 impl RefusedStamps {
+    pub(super) fn count(&mut self, refusal: Refusal) {
+        match refusal {
+            Refusal::UnknownFrame => self.unknown_frame += 1,
+            Refusal::OutOfOrder => self.out_of_order += 1,
+            Refusal::BeforeFrame => self.before_frame += 1,
+            Refusal::Future => self.future += 1,
+            Refusal::Stale => self.stale += 1,
+        }
+    }
+
     /// The count for all reasons together.
     pub fn total(&self) -> u64 {
         self.unknown_frame + self.out_of_order + self.before_frame + self.future + self.stale

@@ -2,46 +2,44 @@
 
 use core::time::Duration;
 
-use super::stats::RefusedStamps;
+use super::stats::Refusal;
 use crate::{FixedStep, Timestamp};
 
+/// A longer gap than this is a stall, and not a slow frame.
+pub(super) const STALL: Duration = FixedStep::DEFAULT_MAX_DELTA;
 /// A stamp may lie this far ahead of the reading: some drivers stamp the end of the blank, and a coarse clock lags.
-const MAX_AHEAD: Duration = Duration::from_millis(20);
+const MAX_AHEAD: Duration = Duration::from_millis(50);
 /// Stamps have stopped when this many frames, and a stall's worth of time, have passed without one.
-const MAX_SILENT_FRAMES: u64 = 8;
-
-/// Whether a frame that was read at `reading` can have been shown at `at`, other than by way of a stall.
-pub(super) fn could_show(reading: Timestamp, at: Timestamp, refused: &mut RefusedStamps) -> bool {
-    refused.before_frame += u64::from(at < reading);
-    refused.stale += u64::from(at.since(reading) > FixedStep::MAX_DELTA);
-    at >= reading && at.since(reading) <= FixedStep::MAX_DELTA
-}
+const MAX_SILENT_FRAMES: u32 = 8;
 
 /// Watches one kind of stamp.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Vetting {
-    /// The last stamp that passed, and the frame at whose start it did.
-    last: Option<(Timestamp, u64)>,
+    last: Option<Timestamp>,
+    silent_frames: u32,
 }
 
 impl Vetting {
-    /// Refuses a stamp that is repeated, frozen or backwards, or so far from `now` that it is stale or on another clock.
-    pub fn admit(&mut self, at: Timestamp, now: Timestamp, frame: u64, refused: &mut RefusedStamps) -> bool {
-        let advances = self.last.is_none_or(|(last, _)| at > last);
-        let believable = advances && at.since(now) <= MAX_AHEAD && now.since(at) <= FixedStep::MAX_DELTA;
-        if believable {
-            self.last = Some((at, frame));
-        } else if !advances {
-            refused.out_of_order += 1;
-        } else if at > now {
-            refused.future += 1;
-        } else {
-            refused.stale += 1;
+    pub fn admit(&mut self, at: Timestamp, now: Timestamp) -> Result<(), Refusal> {
+        if self.last.is_some_and(|last| at <= last) {
+            return Err(Refusal::OutOfOrder);
         }
-        believable
+        if at.since(now) > MAX_AHEAD {
+            return Err(Refusal::Future);
+        }
+        if now.since(at) > STALL {
+            return Err(Refusal::Stale);
+        }
+        self.last = Some(at);
+        self.silent_frames = 0;
+        Ok(())
     }
 
-    pub fn is_live(&self, now: Timestamp, frame: u64) -> bool {
-        self.last.is_some_and(|(at, then)| frame - then <= MAX_SILENT_FRAMES || now.since(at) <= FixedStep::MAX_DELTA)
+    pub fn count_frame(&mut self) {
+        self.silent_frames = self.silent_frames.saturating_add(1);
+    }
+
+    pub fn is_live(&self, now: Timestamp) -> bool {
+        self.last.is_some_and(|at| self.silent_frames <= MAX_SILENT_FRAMES || now.since(at) <= STALL)
     }
 }

@@ -2,7 +2,7 @@
 
 use framestamp::{Basis, Stamp};
 
-use crate::rig::{Run, TrueFrame, at};
+use crate::rig::{Outcome, Run, TrueFrame, at};
 
 const RATES: [f64; 11] = [23.976, 24.0, 30.0, 50.0, 59.94, 60.0, 75.0, 143.9, 240.0, 360.0, 500.0];
 
@@ -215,5 +215,61 @@ fn a_busy_browser_is_followed_by_the_stamps_of_its_callbacks() {
     let outcome = run.play_with(|id, _| {
         Vec::from_iter(callbacks.get(id as usize + 1).map(|&next| (next, Stamp::Refresh { at: at(next) })))
     });
-    assert!(outcome.frames.iter().filter(|frame| frame.basis == Basis::Refresh).count() > 450);
+    // The readings are up to 20 ms late, and a delta is still the step from callback to callback.
+    let is_right = |&id: &usize| (outcome.delta(id) / (callbacks[id] - callbacks[id - 1]) - 1.0).abs() < 0.01;
+    let wrong: Vec<_> = (20..500).filter(|id| outcome.basis(*id) != Basis::Refresh || !is_right(id)).collect();
+    assert!(wrong.len() <= 5, "{wrong:?}");
+}
+
+/// Only every `nth` refresh is reported.
+fn play_refreshes(run: &Run, nth: u64) -> Outcome {
+    run.play_with(|id, frame| {
+        let shown = frame.shown.filter(|_| id % nth == 0);
+        Vec::from_iter(shown.map(|shown| (shown, Stamp::Refresh { at: at(shown) })))
+    })
+}
+
+#[test]
+fn three_drawables_absorb_a_late_reading() {
+    let mut run = Run { queue: 2, jitter: 0.5, ..Run::new() };
+    run.steady(120.0, 1000);
+    for (late, by) in [(200, 5.0), (400, 7.7), (600, 7.7), (800, 7.0)] {
+        run.frames[late].reading += by;
+    }
+    // The first reading that is a whole refresh late looks like a miss, until the next comes early.
+    let outcome = play_refreshes(&run, 1);
+    assert_eq!([100..400, 400..500, 500..1000].map(|frames| outcome.judders(frames)), [0, 1, 0]);
+}
+
+#[test]
+fn stamps_for_every_second_refresh_do_not_halve_the_rate() {
+    for claim in [None, Some(120)] {
+        let mut run = Run { jitter: 1.0, ..Run::new() };
+        claim.map(|hz| run.claim(hz));
+        let outcome = play_refreshes(run.steady(120.0, 1000), 2);
+        assert_eq!((outcome.judders(40..), outcome.hz.map(f64::round)), (0, Some(120.0)), "{claim:?}");
+    }
+}
+
+#[test]
+fn coarse_stamps_that_wobble_are_evened_out() {
+    let mut run = Run { jitter: 0.0, ..Run::new() };
+    run.steady(144.0, 2000);
+    let mut wobble = fastrand::Rng::with_seed(3);
+    run.frames.iter_mut().for_each(|frame| frame.reading = (frame.reading + 2.0 * wobble.f64()).round());
+    let outcome = run.play_with(|_, frame| vec![(frame.reading, Stamp::Refresh { at: at(frame.reading) })]);
+    assert_eq!((outcome.judders(40..), outcome.hz.map(f64::round)), (0, Some(144.0)));
+}
+
+#[test]
+fn a_queue_that_fills_at_start_up_does_not_slow_the_game_afterwards() {
+    let mut run = Run { jitter: 0.5, ..Run::new() };
+    run.steady(60.0, 330);
+    // From here on the loop runs two frames ahead of the display.
+    for id in 30..330 {
+        run.frames[id].reading = (run.frames[id].reading - 2e3 / 60.0).max(run.frames[id - 1].reading + 0.1);
+    }
+    let outcome = run.play();
+    assert!(outcome.drift(60..).abs() < 0.0002 * 4500.0, "{}", outcome.drift(60..));
+    assert_eq!(outcome.judders(60..), 0);
 }

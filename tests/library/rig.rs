@@ -2,7 +2,7 @@
 
 use std::ops::RangeBounds;
 
-use framestamp::{Basis, FixedStep, Frame, FrameClock, Rate, Stamp, Timestamp};
+use framestamp::{Basis, ClockStats, FixedStep, Frame, FrameClock, Rate, Stamp, Timestamp};
 
 /// Times are in milliseconds.
 #[derive(Clone, Copy)]
@@ -19,11 +19,20 @@ pub struct Run {
     pub now: f64,
     pub jitter: f64,
     pub queue: u32,
+    /// The rates that the monitor claims, each with the frame from which it does.
+    pub claims: Vec<(usize, Rate)>,
 }
 
 impl Run {
     pub fn new() -> Self {
-        Self { frames: Vec::new(), random: fastrand::Rng::with_seed(7), now: 1000.0, jitter: 2.0, queue: 0 }
+        Self {
+            frames: Vec::new(),
+            random: fastrand::Rng::with_seed(7),
+            now: 1000.0,
+            jitter: 2.0,
+            queue: 0,
+            claims: Vec::new(),
+        }
     }
 
     /// Frames that each take this many refreshes at `hz`.
@@ -33,6 +42,12 @@ impl Run {
             self.now += f64::from(refreshes) * 1e3 / hz;
             self.frames.push(TrueFrame { reading, shown: Some(self.now + f64::from(self.queue) * 1e3 / hz) });
         }
+        self
+    }
+
+    /// From the next frame on.
+    pub fn claim(&mut self, hz: u32) -> &mut Self {
+        self.claims.push((self.frames.len(), Rate::hz(hz)));
         self
     }
 
@@ -66,7 +81,11 @@ impl Run {
     /// `stamps` gives what is reported about a frame, and when that arrives.
     pub fn play_with(&self, mut stamps: impl FnMut(u64, TrueFrame) -> Vec<(f64, Stamp)>) -> Outcome {
         let (mut clock, mut on_the_way, mut frames) = (FrameClock::new(), Vec::new(), Vec::<Frame>::new());
+        let mut frames_with_a_rate = 0;
         for &truth in &self.frames {
+            if let Some(&(_, rate)) = self.claims.iter().find(|(from, _)| *from == frames.len()) {
+                clock.set_advertised_rate(Some(rate));
+            }
             on_the_way
                 .extract_if(.., |(arrives, _)| *arrives <= truth.reading)
                 .for_each(|(_, stamp)| clock.observe(stamp));
@@ -74,8 +93,10 @@ impl Run {
             assert!(frames.last().is_none_or(|last| frame.time >= last.time), "time went backwards");
             on_the_way.extend(stamps(frame.id, truth));
             frames.push(frame);
+            frames_with_a_rate += usize::from(clock.refresh_period().is_some());
         }
-        Outcome { truth: self.frames.clone(), frames, hz: clock.refresh_period().map(|span| 1.0 / span.as_secs_f64()) }
+        let hz = clock.refresh_period().map(|span| 1.0 / span.as_secs_f64());
+        Outcome { truth: self.frames.clone(), frames, hz, frames_with_a_rate, stats: clock.stats() }
     }
 }
 
@@ -93,6 +114,8 @@ pub struct Outcome {
     truth: Vec<TrueFrame>,
     pub frames: Vec<Frame>,
     pub hz: Option<f64>,
+    pub frames_with_a_rate: usize,
+    pub stats: ClockStats,
 }
 
 impl Outcome {
@@ -125,6 +148,16 @@ impl Outcome {
 
     pub fn drift(&self, range: impl RangeBounds<usize>) -> f64 {
         self.errors(range, self.animation()).iter().map(|(error, _)| error).sum()
+    }
+
+    /// The furthest that game time got from the readings.
+    pub fn furthest(&self) -> f64 {
+        let distance = |(time, truth): (f64, &TrueFrame)| (time - (truth.reading - self.truth[0].reading)).abs();
+        self.animation().zip(&self.truth).map(distance).fold(0.0, f64::max)
+    }
+
+    pub fn delta(&self, frame: usize) -> f64 {
+        self.frames[frame].delta.as_secs_f64() * 1e3
     }
 
     pub fn basis(&self, frame: usize) -> Basis {

@@ -1,5 +1,6 @@
 //! `fixed` against the textbook loop, on every kind of simulated display.
 
+use framestamp::{FrameLog, Rate, Stamp, Timestamp};
 use serde_json::{Value, json};
 
 use crate::{figure, sim};
@@ -54,6 +55,51 @@ fn a_switch_or_a_stall_costs_few_judders() {
             assert!(figure(&summary, "fixed", "judders") <= allowed, "{case}: {summary}");
         }
     }
+}
+
+#[test]
+fn a_change_of_rate_ends_on_the_new_one() {
+    for (from, to) in [(240, 144), (360, 50), (120, 60), (30, 360), (30, 90), (165, 144)] {
+        for queue in [0, 2] {
+            let summary = both(&format!("--hz {from} --switch 5:{to} --jitter 2 --queue {queue} --seconds 10"));
+            assert!(figure(&summary, "fixed", "judders") <= 15.0, "{summary}");
+            assert!((summary["display"]["hz"].as_f64().unwrap() - f64::from(to)).abs() < 0.01, "{summary}");
+        }
+    }
+}
+
+#[test]
+fn fixed_does_not_run_ahead() {
+    for case in ["--vrr 48:144 --load 7:18 --seed 5 --seconds 2.4", "--hz 240 --clock-res 25 --seconds 10"] {
+        let summary = both(case);
+        assert!(figure(&summary, "fixed", "drift_ms").abs() < 30.0, "{case}: {summary}");
+    }
+}
+
+#[test]
+fn fixed_wins_where_the_loop_runs_free() {
+    for load in ["2:3", "7:7.5", "12:13"] {
+        let summary =
+            both(&format!("--hz 120 --present-mode mailbox --queue 2 --jitter 0.2 --load {load} --seconds 20"));
+        let error = |mode| figure(&summary, mode, "error_mean_ms");
+        assert!(error("fixed") < 0.7 * error("interpolated"), "{load}: {summary}");
+    }
+}
+
+#[test]
+fn replay_judges_a_games_log_by_its_stamps() {
+    let mut log = FrameLog::new();
+    let mut text = log.advertised_rate(Some(Rate::hz(100))).to_string();
+    for frame in 500..700 {
+        let refresh = frame + u64::from(frame >= 600);
+        text += &log.frame(frame, Timestamp::from_nanos(refresh * 10_000_000 - 8_000_000)).to_string();
+        text += &log.stamp(Stamp::Shown { frame, at: Timestamp::from_nanos(refresh * 10_000_000) }).to_string();
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    let summary = crate::json(&crate::command("replay --json").arg(file.path()).output().unwrap());
+    let display = ["source", "evidence", "frames", "missed"].map(|key| summary["display"][key].clone());
+    assert_eq!(display, [json!("game"), json!("shown"), json!(200), json!(1)]);
 }
 
 #[test]

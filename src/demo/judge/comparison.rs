@@ -10,7 +10,7 @@ use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
 use crate::demo::loops::pacing::Plan;
 use crate::demo::loops::settings::Settings;
-use crate::{Basis, Frame, FrameClock, Pace, Timestamp};
+use crate::{Basis, FixedStep, Frame, FrameClock, Pace, RefreshGrid, Timestamp};
 
 /// The source that is named changes only when the clock has kept to another for this long, so that it is logged once.
 const SOURCE_SETTLES: Duration = Duration::from_millis(500);
@@ -19,6 +19,8 @@ const SOURCE_SETTLES_IN_FRAMES: u64 = 30;
 pub struct Comparison {
     settings: Settings,
     clock: FrameClock,
+    /// Where the clock finds no display's rate, `snapped` still gets the frame rate, if that is steady.
+    readings: RefreshGrid,
     lanes: Vec<Lane>,
     metrics: Metrics,
     last_frame: Option<DrawnFrame>,
@@ -41,6 +43,7 @@ impl Default for Comparison {
         let settings = Settings::default();
         Self {
             clock: FrameClock::new(),
+            readings: RefreshGrid::for_readings(),
             lanes: lanes_for(&settings),
             metrics: Metrics::new(&settings),
             settings,
@@ -141,13 +144,16 @@ impl Comparison {
 
     fn run_frame(&mut self, now: Timestamp) {
         let before = self.last_frame.as_ref().map_or(now, |frame| frame.reading);
+        // As in the clock: after a wild reading, time goes on from the next one.
+        let before = if before.since(now) > FixedStep::DEFAULT_MAX_DELTA { now } else { before };
         let plan = self.plan.take();
         let frame = match plan {
             Some(plan) => self.clock.begin_planned_frame(now, plan.seen_at),
             None => self.clock.begin_frame(now),
         };
         self.follow_source(frame);
-        let refresh_period = self.clock.refresh_period();
+        self.readings.add(now.max(before));
+        let refresh_period = self.clock.refresh_period().or(self.readings.period());
         let timing = FrameTiming { wall_delta: now.since(before), predicted_delta: frame.delta, refresh_period };
         let ran = std::mem::replace(&mut self.started, true) && !self.paused;
 

@@ -1,14 +1,14 @@
 //! A least-squares line through (refresh number, time), whose slope is the refresh period.
 
-use super::math::{fold, round};
 use crate::Timestamp;
+use crate::clock::math::{fold, round};
 
 /// A memory of about 1,000 samples: it averages 2 ms of jitter to microseconds, and follows a crystal that warms up.
 const RETENTION: f64 = 0.999;
 
 /// All sums are relative to the newest sample, so that precision does not depend on uptime.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Line {
+pub(in crate::clock) struct Line {
     newest: Timestamp,
     weight: f64,
     mean_number: f64,
@@ -36,6 +36,18 @@ impl Line {
         self.mean_time = -old_share * time_step;
         self.period = self.covariance / self.variance;
         self.newest = at;
+    }
+
+    /// Counts `factor` refreshes where it counted one.
+    pub fn rescale(&mut self, factor: f64) {
+        self.mean_number *= factor;
+        self.variance *= factor * factor;
+        self.covariance *= factor;
+        self.period /= factor;
+    }
+
+    pub fn newest(&self) -> Timestamp {
+        self.newest
     }
 
     /// In nanoseconds.

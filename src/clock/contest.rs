@@ -1,0 +1,129 @@
+//! Runs several predictors side by side, scores each against the stamps, and goes by those that have been right.
+
+use super::cadence::Cadence;
+use super::deadlines::Deadlines;
+use super::grid::{Line, Placement, RefreshGrid};
+use super::prediction::{Prediction, Readings};
+use super::rhythm::{Rhythm, Surplus};
+use super::scores::{
+    ALL, BY_DEADLINE, CADENCE, NEED_A_GRID, NEED_NO_GRID, PerPredictor, RHYTHM, SMOOTHED, Scores, WALL_CLOCK,
+};
+use crate::Timestamp;
+
+/// What rounding to whole refreshes leaves over is forgotten over this many refreshes.
+const REMAINDER_LIFE: f64 = 4.0;
+
+/// What the predictors said up to one frame. Two of these give their deltas between any two frames.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entry {
+    /// How far ahead of the readings each would have taken the game.
+    ahead: PerPredictor,
+    surplus: Surplus,
+    /// How many grids there had been.
+    grids: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Contest {
+    cadence: Cadence,
+    deadlines: Deadlines,
+    rhythm: Rhythm,
+    entry: Entry,
+    scores: Scores,
+    remainder: f64,
+}
+
+impl Contest {
+    pub fn grid(&self) -> &RefreshGrid {
+        &self.cadence.grid
+    }
+
+    pub fn grid_mut(&mut self) -> &mut RefreshGrid {
+        &mut self.cadence.grid
+    }
+
+    pub fn entry(&self) -> Entry {
+        self.entry
+    }
+
+    /// The usual time from one shown frame to the next.
+    pub fn usual_interval(&self) -> f64 {
+        self.rhythm.usual().max(self.period())
+    }
+
+    pub fn frame_shown(&mut self, at: Timestamp) {
+        if self.cadence.add(at) == Placement::OnNewGrid {
+            self.scores.restart_grid(self.cadence.grid.is_likely());
+            self.deadlines = Deadlines::default();
+            self.entry.grids += 1;
+        }
+    }
+
+    pub fn frame_not_shown(&mut self) {
+        self.cadence.frame_not_shown();
+    }
+
+    /// Between two shown frames, the wall clock's deltas fell short of the display's by `shortfall`.
+    pub fn score(&mut self, before: &Entry, after: &Entry, shortfall: f64) {
+        self.rhythm.learn(before.surplus, after.surplus, shortfall);
+        if before.grids == self.entry.grids {
+            let errors = core::array::from_fn(|predictor| after.ahead[predictor] - before.ahead[predictor] - shortfall);
+            self.scores.add(errors, self.usual_interval(), self.period());
+        }
+    }
+
+    /// The cadence expects a refresh for every frame. It is wrong if `frames` went by in a shorter `interval`.
+    pub fn charge_overtaking(&mut self, frames: u64, interval: f64) {
+        let shortage = frames as f64 * self.period() - interval;
+        if shortage > self.period() / 2.0 {
+            self.scores.charge_cadence(shortage);
+        }
+    }
+
+    /// Frames can wait in a queue for up to `longest_wait`.
+    pub fn predict(&mut self, readings: Readings, longest_wait: f64) -> Prediction {
+        let elapsed = readings.elapsed();
+        self.rhythm.add(elapsed);
+        let mut deltas = PerPredictor::default();
+        deltas[WALL_CLOCK] = elapsed;
+        deltas[SMOOTHED] = elapsed + self.rhythm.smoothing();
+        deltas[RHYTHM] = elapsed + self.rhythm.correction();
+
+        let by_cadence = self.cadence.predict(readings, Some(longest_wait));
+        let by_deadline = self.deadlines.predict(readings, self.rhythm.smoothing(), self.cadence.grid.line());
+        let prediction = if let Some((by_cadence, by_deadline)) = by_cadence.zip(by_deadline) {
+            deltas[CADENCE] = by_cadence.delta();
+            deltas[BY_DEADLINE].copy_from_slice(&by_deadline);
+            self.choose(&deltas, elapsed)
+        } else {
+            let delta = self.scores.blend(&deltas, NEED_NO_GRID);
+            deltas[NEED_A_GRID].fill(delta);
+            Prediction::Span(delta)
+        };
+
+        for (ahead, delta) in self.entry.ahead.iter_mut().zip(deltas) {
+            *ahead += delta - elapsed;
+        }
+        self.entry.surplus = self.rhythm.surplus();
+        prediction
+    }
+
+    fn choose(&mut self, deltas: &PerPredictor, elapsed: f64) -> Prediction {
+        let period = self.period();
+        let remainder = core::mem::take(&mut self.remainder);
+        if self.scores.cadence_leads(period) {
+            return Prediction::nearest_refreshes(deltas[CADENCE], period);
+        }
+        let delta = self.scores.blend(deltas, ALL);
+        // Deadlines that are equally good pass in different frames. With the remainder, the majority decides.
+        let owed = delta + remainder / (1.0 + elapsed / (REMAINDER_LIFE * period));
+        let prediction = Prediction::nearest_refreshes(owed, period);
+        self.remainder = owed - prediction.delta();
+        if self.scores.grid_wins_clearly() { prediction } else { Prediction::Span(delta) }
+    }
+
+    /// Zero without a grid.
+    fn period(&self) -> f64 {
+        self.grid().line().map_or(0.0, Line::period)
+    }
+}

@@ -1,0 +1,45 @@
+//! What every predictor is told, and what it answers.
+
+use super::math::round;
+use crate::Timestamp;
+
+/// The wall-clock readings of a frame and of the one before.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Readings {
+    pub before: Timestamp,
+    pub now: Timestamp,
+}
+
+impl Readings {
+    pub fn elapsed(self) -> f64 {
+        self.now.nanos_after(self.before)
+    }
+}
+
+/// A guess at the time from the previous frame being seen to this one.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Prediction {
+    Span(f64),
+    Refreshes { count: f64, period: f64 },
+}
+
+impl Prediction {
+    pub fn nearest_refreshes(span: f64, period: f64) -> Self {
+        Self::Refreshes { count: round(span / period).max(0.0), period }
+    }
+
+    pub fn delta(self) -> f64 {
+        match self {
+            Self::Span(span) => span,
+            Self::Refreshes { count, period } => count * period,
+        }
+    }
+
+    /// Whole refreshes stay whole.
+    pub fn shortened_by(self, cut: f64) -> Self {
+        match self {
+            Self::Span(span) => Self::Span(span - cut),
+            Self::Refreshes { period, .. } => Self::nearest_refreshes(self.delta() - cut, period),
+        }
+    }
+}
