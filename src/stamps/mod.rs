@@ -63,11 +63,23 @@ pub struct Stamps {
 impl Stamps {
     /// Starts listening, and keeps `window` alive until dropped. Pass an `Arc` or an `Rc` of it.
     ///
+    /// Make it before the window's first present: X11 tells frames apart only by counting them.
     /// Where the system has nothing to offer, this yields no stamps, and the clock estimates.
     /// [`why_no_source`](Self::why_no_source) then has the reason.
     pub fn new(window: impl HasWindowHandle + HasDisplayHandle + 'static) -> Self {
-        let window: Box<dyn Window> = Box::new(window);
-        let feed = platform::open(&*window).map_err(|why| why.to_string());
+        Self::open(Box::new(window), platform::open)
+    }
+
+    /// As [`new`](Self::new), but on macOS it also gives the view a `CAMetalLayer` that says when each frame was shown.
+    ///
+    /// Call it before you create the surface, which must draw to the view's layer, as wgpu's does. While the layer
+    /// gives no times, the display link stands in. This has been compiled, but not yet run on a Mac.
+    pub fn with_metal_layer(window: impl HasWindowHandle + HasDisplayHandle + 'static) -> Self {
+        Self::open(Box::new(window), platform::open_with_metal_layer)
+    }
+
+    fn open(window: Box<dyn Window>, open_feed: fn(&dyn Window) -> feed::Result<Box<dyn Feed>>) -> Self {
+        let feed = open_feed(&*window).map_err(|why| why.to_string());
         if let Err(why) = &feed {
             log::info!("no presentation timestamps: {why}");
         }

@@ -22,6 +22,8 @@ pub enum Source {
     DisplayLink,
     /// The browser's `requestAnimationFrame`.
     Browser,
+    /// The drawables of a Metal layer, on macOS. See [`Stamps::with_metal_layer`](super::Stamps::with_metal_layer).
+    Metal,
 }
 
 impl fmt::Display for Source {
@@ -33,6 +35,7 @@ impl fmt::Display for Source {
             Self::Dwm => "dwm",
             Self::DisplayLink => "display-link",
             Self::Browser => "browser",
+            Self::Metal => "metal",
         })
     }
 }

@@ -19,7 +19,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    const KNOWN: [Self; 9] = [
+    const KNOWN: [Self; 10] = [
         Self::Estimated,
         Self::Simulated,
         Self::Capture,
@@ -29,6 +29,7 @@ impl Origin {
         Self::Platform(Source::Dwm),
         Self::Platform(Source::DisplayLink),
         Self::Platform(Source::Browser),
+        Self::Platform(Source::Metal),
     ];
 
     /// Whether the frames were drawn in a window.

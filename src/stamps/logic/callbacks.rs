@@ -27,6 +27,23 @@ impl RefreshLog {
         is_new
     }
 
+    /// Records the refreshes, `period` apart, that passed without a callback before the one `at`.
+    ///
+    /// A gap that is no whole number of periods is a change of rate, and a long one a hidden view.
+    #[cfg(any(test, target_os = "macos"))]
+    pub fn fill_until(&mut self, at: Timestamp, period: std::time::Duration) {
+        const MOST_PERIODS: f64 = 32.0;
+        let Some(last) = self.last else { return };
+        let gap = at.since(last);
+        let periods = gap.as_secs_f64() / period.as_secs_f64();
+        if periods < MOST_PERIODS && (periods - periods.round()).abs() < 0.1 {
+            let count = periods.round() as u32;
+            for index in 1..count {
+                self.record(last + gap * index / count);
+            }
+        }
+    }
+
     /// Nobody is polling, so the callbacks should stop until somebody does.
     pub fn is_full(&self) -> bool {
         self.stamps.len() >= Self::CAPACITY
@@ -57,6 +74,21 @@ mod tests {
         assert!(log.record(second));
         log.drain_into(&mut stamps);
         assert_eq!(stamps, [Stamp::Refresh { at: first }, Stamp::Refresh { at: second }]);
+    }
+
+    #[test]
+    fn refreshes_that_got_no_callback_are_filled_in_but_not_across_a_change_of_rate_or_a_pause() {
+        let (mut log, mut stamps) = (RefreshLog::default(), Vec::new());
+        let ms = |millis: u64| Timestamp::from_nanos(millis * 1_000_000);
+        for (at, period) in [(100, 8), (116, 8), (124, 8), (148, 8), (173, 10), (1173, 10), (1180, 0)] {
+            log.fill_until(ms(at), std::time::Duration::from_millis(period));
+            log.record(ms(at));
+        }
+        log.drain_into(&mut stamps);
+        assert_eq!(
+            stamps,
+            [100, 108, 116, 124, 132, 140, 148, 173, 1173, 1180].map(|at| Stamp::Refresh { at: ms(at) })
+        );
     }
 
     #[test]

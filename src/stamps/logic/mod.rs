@@ -2,6 +2,10 @@
 
 #[cfg(any(test, target_os = "macos", all(target_family = "wasm", target_os = "unknown")))]
 pub mod callbacks;
+#[cfg(any(test, target_os = "macos"))]
+pub mod drawables;
+#[cfg(any(test, windows))]
+mod dxgi_refreshes;
 #[cfg(any(test, all(feature = "stamps-wayland", unix, not(target_vendor = "apple"), not(target_family = "wasm"))))]
 pub mod wayland;
 #[cfg(any(test, windows))]

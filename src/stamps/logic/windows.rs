@@ -3,15 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::dxgi_refreshes::{Pace, TimedRefreshes};
 use crate::stamps::feed::Status;
 use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
 /// Presents without a stamp after which DXGI gives way to DWM. Its statistics lag by a few even when all is well.
 const DXGI_PATIENCE: usize = 16;
-
-/// DXGI's rate is measured over this many readings: enough to even out their noise, and still a fraction of a second.
-const RATE_READINGS: usize = 8;
 
 /// Converts performance-counter ticks. In 64 bits, `ticks × 10⁹` would overflow after half an hour at 10 MHz.
 pub fn from_ticks(ticks: u64, ticks_per_second: u64) -> Duration {
@@ -39,16 +37,43 @@ pub struct Composition {
     pub period: Duration,
 }
 
+/// The monitors' rates, which Windows rounds down to whole hertz. It gives 0 or 1 for one that it does not know.
+///
+/// With several monitors, either source may keep the time of another than the window's.
+#[derive(Default)]
+pub struct Rates {
+    pub own: u32,
+    pub all: Vec<u32>,
+}
+
+impl Rates {
+    fn is_own(&self, period: Duration) -> bool {
+        self.own <= 1 || is_rate(self.own, period)
+    }
+
+    /// With variable refresh a monitor runs slower than its mode, but only by chance exactly as another does.
+    fn could_be_own(&self, pace: Pace) -> bool {
+        let is_slower = pace.period.as_secs_f64() * f64::from(self.own) > 1.0;
+        let is_anothers = pace.is_steady && self.all.iter().any(|&hz| is_rate(hz, pace.period));
+        self.is_own(pace.period) || is_slower && !is_anothers
+    }
+}
+
+/// One hertz covers the rounding, and 2% the noise; 60 and 64 Hz, or 165 and 170, still differ by more.
+fn is_rate(hz: u32, period: Duration) -> bool {
+    (period.as_secs_f64().recip() - f64::from(hz)).abs() <= f64::max(1.0, 0.02 * f64::from(hz))
+}
+
 #[derive(Default)]
 pub struct Timing {
-    /// The rate of the window's monitor, which Windows rounds down to whole hertz.
-    monitor_hz: Option<u32>,
+    rates: Rates,
     /// The last rate that a source claimed was not the monitor's.
     rate_is_in_doubt: bool,
     /// DXGI's number and ours, for each present that it has not reported.
     presents: VecDeque<(u32, u64)>,
-    /// The latest refreshes that DXGI has timed.
-    readings: VecDeque<(u32, Timestamp)>,
+    refreshes: TimedRefreshes,
+    /// The last present that was reported, and its refresh.
+    last_shown: Option<(u32, u32)>,
     /// Presents left before DXGI is given up.
     dxgi_credit: usize,
     dwm_fits: bool,
@@ -74,9 +99,11 @@ impl Timing {
         self.rate_is_in_doubt
     }
 
-    /// Windows gives 0 or 1 for a monitor whose rate it does not know.
-    pub fn set_monitor_hz(&mut self, hz: u32) {
-        self.monitor_hz = (hz > 1).then_some(hz);
+    pub fn set_rates(&mut self, rates: Rates) {
+        if rates.own != self.rates.own {
+            self.refreshes = TimedRefreshes::default();
+        }
+        self.rates = rates;
     }
 
     /// Call for every present, whether or not the swap chain can be reached.
@@ -90,32 +117,42 @@ impl Timing {
             // The present failed, and the number is still that of the frame before.
             Some(0) => return,
             // A new swap chain counts from the start.
-            Some(..0) => self.presents.clear(),
+            Some(..0) => {
+                self.presents.clear();
+                self.last_shown = None;
+            }
             _ => {}
         }
-        push_bounded(&mut self.presents, (present, frame), DXGI_PATIENCE);
+        if self.presents.len() == DXGI_PATIENCE {
+            self.presents.pop_front();
+        }
+        self.presents.push_back((present, frame));
     }
 
     /// Takes `None` for any error. After the disjoint one, counts cannot be compared with earlier counts.
     pub fn read_dxgi(&mut self, statistics: Option<Statistics>) {
         let Some(statistics) = statistics.filter(|statistics| statistics.sync_time != Timestamp::default()) else {
-            return self.readings.clear();
+            self.last_shown = None;
+            return self.refreshes.restart_count();
         };
-        let Some(period) = self.measure_period(statistics.sync_refresh, statistics.sync_time) else { return };
-        if !self.fits_monitor(period) {
-            return;
-        }
-        // Frames before this one may have been shown between two readings, so they are not called discarded.
-        let Some(index) = self.presents.iter().position(|&(present, _)| present == statistics.present) else { return };
-        let (_, frame) = self.presents[index];
-        self.presents.drain(..=index);
+        self.refreshes.add(statistics.sync_refresh, statistics.sync_time);
+        let Some(pace) = self.refreshes.pace() else { return };
+        self.rate_is_in_doubt = !self.rates.could_be_own(pace);
+        let index = self.presents.iter().position(|&(present, _)| present == statistics.present);
+        let Some(index) = index.filter(|_| !self.rate_is_in_doubt) else { return };
 
-        let refreshes = statistics.present_refresh.wrapping_sub(statistics.sync_refresh).cast_signed();
-        // Further than this from a timed refresh, the error of the measured period would show.
-        if refreshes.unsigned_abs() as usize <= RATE_READINGS {
-            let at = statistics.sync_time.as_nanos().saturating_add_signed(i64::from(refreshes) * nanos(period));
-            self.stamps.push(Stamp::Shown { frame, at: Timestamp::from_nanos(at) });
-            self.dxgi_credit = DXGI_PATIENCE;
+        // Only the newest frame is named. Those before it each had a refresh if both counts advanced alike.
+        // Otherwise they may have been shown or not, so they are not called discarded.
+        let last_shown = self.last_shown.replace((statistics.present, statistics.present_refresh));
+        let each_had_a_refresh = last_shown.is_some_and(|(present, refresh)| {
+            statistics.present.wrapping_sub(present) == statistics.present_refresh.wrapping_sub(refresh)
+        });
+        for (present, frame) in self.presents.drain(..=index).skip(if each_had_a_refresh { 0 } else { index }) {
+            let refresh = statistics.present_refresh.wrapping_sub(statistics.present.wrapping_sub(present));
+            if let Some(at) = self.refreshes.time_of(refresh) {
+                self.stamps.push(Stamp::Shown { frame, at });
+                self.dxgi_credit = DXGI_PATIENCE;
+            }
         }
     }
 
@@ -125,9 +162,13 @@ impl Timing {
         if self.dxgi_credit > 0 {
             return;
         }
-        let composition = composition().filter(|dwm| nanos(dwm.period) > 0 && self.fits_monitor(dwm.period));
-        self.dwm_fits = composition.is_some();
-        let Some(Composition { refresh, period }) = composition else { return };
+        self.dwm_fits = false;
+        let Some(Composition { refresh, period }) = composition().filter(|dwm| !dwm.period.is_zero()) else { return };
+        self.dwm_fits = self.rates.is_own(period);
+        self.rate_is_in_doubt = !self.dwm_fits;
+        if !self.dwm_fits {
+            return;
+        }
         let ahead = refresh.since(now).as_nanos().next_multiple_of(period.as_nanos());
         let at = Timestamp::from_nanos(u128::from(refresh.as_nanos()).saturating_sub(ahead) as u64);
         if at > self.last_refresh + period / 2 {
@@ -135,39 +176,6 @@ impl Timing {
             out.push(Stamp::Refresh { at });
         }
     }
-
-    /// The mean period of the latest readings, once there are enough of them.
-    fn measure_period(&mut self, refresh: u32, time: Timestamp) -> Option<Duration> {
-        if self.readings.back() != Some(&(refresh, time)) {
-            let advances = |&(last, then): &(u32, _)| refresh.wrapping_sub(last).cast_signed() > 0 && time > then;
-            if !self.readings.back().is_some_and(advances) {
-                self.readings.clear();
-            }
-            push_bounded(&mut self.readings, (refresh, time), RATE_READINGS);
-        }
-        let &(first, then) = self.readings.front().filter(|_| self.readings.len() == RATE_READINGS)?;
-        time.since(then).checked_div(refresh.wrapping_sub(first))
-    }
-
-    /// With several monitors, either source may keep the time of another than the window's.
-    fn fits_monitor(&mut self, period: Duration) -> bool {
-        // One hertz covers the rounding, and 2% the noise; 60 and 64 Hz, or 165 and 170, still differ by more.
-        let fits = |hz: f64| (period.as_secs_f64().recip() - hz).abs() <= f64::max(1.0, 0.02 * hz);
-        self.rate_is_in_doubt = !self.monitor_hz.map(f64::from).is_none_or(fits);
-        !self.rate_is_in_doubt
-    }
-}
-
-/// Capped at over four seconds, far beyond any refresh, so that multiples of it cannot overflow.
-fn nanos(period: Duration) -> i64 {
-    period.as_nanos().min(u32::MAX.into()) as i64
-}
-
-fn push_bounded<T>(queue: &mut VecDeque<T>, item: T, capacity: usize) {
-    if queue.len() == capacity {
-        queue.pop_front();
-    }
-    queue.push_back(item);
 }
 
 #[cfg(test)]
@@ -191,7 +199,7 @@ mod tests {
     impl Game {
         fn new(hz: u32, period: Duration) -> Self {
             let mut timing = Timing::default();
-            timing.set_monitor_hz(hz);
+            timing.set_rates(Rates { own: hz, all: vec![hz, 60] });
             let now = Timestamp::from_nanos(1_000_000_000);
             Self { timing, period, now, frame: 0, present: u32::MAX - 20, refresh: u32::MAX - 30 }
         }
@@ -200,24 +208,40 @@ mod tests {
         fn run(&mut self, dxgi: impl Fn(Statistics) -> Option<Statistics>, dwm_period: Duration) -> Vec<Stamp> {
             let mut stamps = Vec::new();
             for _ in 0..40 {
-                (self.now, self.frame) = (self.now + self.period, self.frame + 1);
-                (self.present, self.refresh) = (self.present.wrapping_add(1), self.refresh.wrapping_add(1));
-                self.timing.count_present();
-                self.timing.name_present(self.present, self.frame);
-                let (present, refresh) = (self.present.wrapping_sub(2), self.refresh);
-                let truth =
-                    Statistics { present, present_refresh: refresh, sync_refresh: refresh, sync_time: self.now };
-                self.timing.read_dxgi(dxgi(truth));
-                let composition = Composition { refresh: self.now + dwm_period, period: dwm_period };
-                self.timing.collect(self.now, || Some(composition), &mut stamps);
+                self.step(&dxgi, dwm_period, &mut stamps);
             }
             stamps
+        }
+
+        fn step(
+            &mut self,
+            dxgi: impl Fn(Statistics) -> Option<Statistics>,
+            dwm_period: Duration,
+            out: &mut Vec<Stamp>,
+        ) {
+            self.now += self.period;
+            self.frame += 1;
+            self.present = self.present.wrapping_add(1);
+            self.refresh = self.refresh.wrapping_add(1);
+            self.timing.count_present();
+            self.timing.name_present(self.present, self.frame);
+            self.timing.read_dxgi(dxgi(self.truth()));
+            let composition = Composition { refresh: self.now + dwm_period, period: dwm_period };
+            self.timing.collect(self.now, || Some(composition), out);
+        }
+
+        fn truth(&self) -> Statistics {
+            let present = self.present.wrapping_sub(2);
+            Statistics { present, present_refresh: self.refresh, sync_refresh: self.refresh, sync_time: self.now }
         }
 
         /// The last `count` stamps that DXGI should have given.
         fn shown(&self, count: u64) -> Vec<Stamp> {
             let at = |back| Timestamp::from_nanos(self.now.as_nanos() - back * self.period.as_nanos() as u64);
-            (0..count).rev().map(|back| Stamp::Shown { frame: self.frame - 2 - back, at: at(back) }).collect()
+            (0..count)
+                .rev()
+                .map(|back| Stamp::Shown { frame: self.frame.wrapping_sub(2 + back), at: at(back) })
+                .collect()
         }
     }
 
@@ -242,7 +266,7 @@ mod tests {
         for shift in [-2_i32, 3] {
             let mut game = Game::new(60, HZ_60);
             let shifted = |truth: Statistics| {
-                let time = truth.sync_time.as_nanos().wrapping_add_signed(i64::from(shift) * nanos(HZ_60));
+                let time = truth.sync_time.as_nanos().wrapping_add_signed(i64::from(shift) * HZ_60.as_nanos() as i64);
                 let sync_refresh = truth.sync_refresh.wrapping_add_signed(shift);
                 Some(Statistics { sync_refresh, sync_time: Timestamp::from_nanos(time), ..truth })
             };
@@ -266,17 +290,72 @@ mod tests {
     }
 
     #[test]
+    fn frames_between_two_readings_are_filled_in_only_where_both_counts_advance_alike() {
+        let mut game = Game::new(60, HZ_60);
+        game.run(Some, HZ_60);
+        let mut stamps_after = |presents: u32, refreshes: u32| {
+            for _ in 0..presents {
+                game.frame += 1;
+                game.present = game.present.wrapping_add(1);
+                game.timing.name_present(game.present, game.frame);
+            }
+            game.now += HZ_60 * refreshes;
+            game.refresh = game.refresh.wrapping_add(refreshes);
+            // The same statistics are read after the present and again after the next acquire.
+            game.timing.read_dxgi(Some(game.truth()));
+            game.timing.read_dxgi(Some(game.truth()));
+            (std::mem::take(&mut game.timing.stamps), game.shown(presents.into()))
+        };
+        let (stamps, all) = stamps_after(3, 3);
+        assert_eq!(stamps, all);
+        for refreshes in [2, 4] {
+            let (stamps, all) = stamps_after(3, refreshes);
+            assert_eq!(stamps, all[2..]);
+        }
+    }
+
+    #[test]
+    fn a_disjoint_error_costs_one_stamp_and_not_the_period() {
+        let mut game = Game::new(60, HZ_60);
+        game.run(Some, HZ_60);
+        let disjoint = game.refresh.wrapping_add(1);
+        let stamps = game.run(|truth| (truth.sync_refresh != disjoint).then_some(truth), HZ_60);
+        assert_eq!(stamps, game.shown(39));
+    }
+
+    #[test]
+    fn variable_refresh_is_not_taken_for_another_monitor() {
+        // The mean rate of the last is that of the other monitor.
+        for frame_times in [&[11_000][..], &[8_000, 13_000, 9_500], &[12_000, 21_333]] {
+            let mut game = Game::new(144, HZ_144);
+            let mut expected = Vec::new();
+            let mut stamps = Vec::new();
+            for &micros in frame_times.iter().cycle().take(60) {
+                game.period = Duration::from_micros(micros);
+                game.step(Some, HZ_144, &mut stamps);
+                expected.extend(game.shown(1));
+            }
+            assert!(stamps.ends_with(&expected[10..]), "{frame_times:?}");
+        }
+    }
+
+    #[test]
+    fn a_rate_above_the_monitors_is_another_monitors() {
+        assert_eq!(Game::new(60, HZ_144).run(Some, HZ_144), []);
+    }
+
+    #[test]
     fn a_new_swap_chain_counts_from_the_start() {
         let mut game = Game::new(60, HZ_60);
         game.run(Some, HZ_60);
         (game.present, game.refresh) = (0, 0);
-        assert_eq!(game.run(Some, HZ_60), game.shown(33));
+        assert_eq!(game.run(Some, HZ_60), game.shown(38));
     }
 
     #[test]
     fn the_laptops_60_hz_is_not_believed_on_the_144_hz_monitor() {
         let on_the_laptops_grid = |truth: Statistics| {
-            let refresh = truth.sync_time.as_nanos() / nanos(HZ_60) as u64;
+            let refresh = truth.sync_time.as_nanos() / HZ_60.as_nanos() as u64;
             let sync_time = Timestamp::default() + HZ_60 * refresh as u32;
             Some(Statistics { present_refresh: refresh as u32, sync_refresh: refresh as u32, sync_time, ..truth })
         };
@@ -290,8 +369,8 @@ mod tests {
         let mut game = Game::new(60, HZ_60);
         game.run(Some, HZ_60);
         game.period = HZ_144;
-        game.timing.set_monitor_hz(144);
-        assert_eq!(game.run(Some, HZ_60), game.shown(34));
+        game.timing.set_rates(Rates { own: 144, all: vec![144, 60] });
+        assert_eq!(game.run(Some, HZ_60), game.shown(40));
     }
 
     #[test]

@@ -2,22 +2,29 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use crate::{Stamp, Timestamp};
 
 /// Matches completions to frames. The driver numbers its presents, from 1 for each swap chain, and does not tell us.
+#[derive(Default)]
 pub struct Presents {
     /// Each frame that has not completed, and when it was presented.
     waiting: VecDeque<(u64, Timestamp)>,
-    /// The driver's number for the present before the first in `waiting`, if known.
-    last_serial: Option<u32>,
-    are_reported: bool,
+    last: Last,
 }
 
-impl Default for Presents {
-    fn default() -> Self {
-        Self { waiting: VecDeque::new(), last_serial: Some(0), are_reported: false }
-    }
+/// What is known of the present before the first that waits.
+#[derive(Clone, Copy, Default)]
+enum Last {
+    #[default]
+    NoneYet,
+    Completed {
+        serial: u32,
+        at: Timestamp,
+    },
+    /// So many went unreported that the count is lost.
+    Forgotten,
 }
 
 impl Presents {
@@ -26,25 +33,29 @@ impl Presents {
 
     /// Whether the driver presents through the extension. Software drivers do not.
     pub fn are_reported(&self) -> bool {
-        self.are_reported
+        matches!(self.last, Last::Completed { .. })
     }
 
     pub fn push(&mut self, frame: u64, now: Timestamp) {
         if self.waiting.len() == Self::MAX_WAITING {
             self.waiting.pop_front();
-            self.last_serial = None;
-            self.are_reported = false;
+            self.last = Last::Forgotten;
         }
         self.waiting.push_back((frame, now));
     }
 
     pub fn complete(&mut self, serial: u32, at: Timestamp, skipped: bool) -> Option<Stamp> {
-        self.are_reported = true;
-        let by_serial = self.last_serial.replace(serial).map(|last| serial.wrapping_sub(last).wrapping_sub(1) as usize);
-        // A replaced swap chain may take frames with it. Guessing the newest that fits keeps such losses from adding up.
-        let index = by_serial
-            .filter(|&index| index < self.waiting.len())
-            .or_else(|| self.waiting.iter().rposition(|&(_, presented)| presented <= at))?;
+        let index = match std::mem::replace(&mut self.last, Last::Completed { serial, at }) {
+            Last::NoneYet => 0,
+            Last::Completed { serial: last, .. } if serial > last => {
+                ((serial - last - 1) as usize).min(self.waiting.len().saturating_sub(1))
+            }
+            // A new swap chain. Mesa lets the old one's last present complete first, and drops those queued behind it.
+            Last::Completed { at: last, .. } => {
+                self.waiting.iter().position(|&(_, presented)| presented > last).unwrap_or(0)
+            }
+            Last::Forgotten => self.waiting.iter().rposition(|&(_, presented)| presented <= at)?,
+        };
         self.waiting.drain(..index);
         // No frame is shown before it is presented: an earlier guess ran ahead, and waiting one turn puts it right.
         let (frame, _) = self.waiting.pop_front_if(|&mut (_, presented)| skipped || presented <= at)?;
@@ -61,6 +72,7 @@ pub struct RefreshRequests {
     latest: Option<u64>,
     /// The highest that has been asked for.
     asked: Option<u64>,
+    stamped: Option<u64>,
 }
 
 impl RefreshRequests {
@@ -79,7 +91,31 @@ impl RefreshRequests {
     /// Whether this answer came at the refresh that it was asked for. A late one carries no refresh's time.
     pub fn complete(&mut self, serial: u32, refresh: u64) -> bool {
         self.latest = self.latest.max(Some(refresh));
-        serial == refresh as u32
+        // Xwayland answers every request one refresh early, with that refresh's true number and time.
+        let is_on_time = serial.wrapping_sub(refresh as u32) <= 1 && Some(refresh) > self.stamped;
+        if is_on_time {
+            self.stamped = Some(refresh);
+        }
+        is_on_time
+    }
+}
+
+/// Notices that a window has come to rest in a new place, which may be on another monitor.
+#[derive(Default)]
+pub struct Moves {
+    last: Option<Timestamp>,
+}
+
+impl Moves {
+    const REST: Duration = Duration::from_millis(100);
+
+    pub fn moved(&mut self, now: Timestamp) {
+        self.last = Some(now);
+    }
+
+    /// True once after each move or drag.
+    pub fn take_ended(&mut self, now: Timestamp) -> bool {
+        self.last.take_if(|last| now.since(*last) > Self::REST).is_some()
     }
 }
 
@@ -116,13 +152,16 @@ mod tests {
     #[test]
     fn a_gap_in_the_serials_passes_over_as_many_frames() {
         let mut presents = presented(4);
+        presents.complete(1, ms(35), false);
         assert_eq!(presents.complete(3, ms(45), false), shown(102, 45));
     }
 
     #[test]
     fn frames_lost_with_their_swap_chain_do_not_shift_the_rest() {
-        let mut presents = presented(5);
-        assert_eq!(presents.complete(1, ms(5), false), shown(100, 5));
+        let mut presents = presented(3);
+        assert_eq!(presents.complete(1, ms(25), false), shown(100, 25));
+        // The new swap chain's queue fills at once, before its first frame is shown.
+        (103..106).for_each(|frame| presents.push(frame, ms(frame - 75)));
         assert_eq!(presents.complete(1, ms(35), false), shown(103, 35));
         assert_eq!(presents.complete(2, ms(45), false), shown(104, 45));
     }
@@ -146,32 +185,33 @@ mod tests {
     }
 
     /// Polls once at each of the refreshes `polls`, and returns those that were stamped.
-    fn stamped(polls: impl Iterator<Item = u64>) -> Vec<u64> {
+    /// The server answers `early` by this many refreshes.
+    fn stamped(polls: impl Iterator<Item = u64>, early: u64) -> Vec<u64> {
         let (mut requests, mut server, mut stamped) = (RefreshRequests::default(), VecDeque::new(), Vec::new());
         for current in polls {
             while let Some((serial, refresh)) = server.pop_front_if(|&mut (_, refresh)| refresh <= current) {
                 stamped.extend(requests.complete(serial, refresh).then_some(refresh));
             }
-            server.extend(requests.due().map(|target| (target as u32, target.max(current + 1))));
+            server.extend(requests.due().map(|target| (target as u32, target.max(current + 1) - early)));
             assert!(server.len() as u64 <= RefreshRequests::AHEAD);
         }
         stamped
     }
 
     #[test]
-    fn every_refresh_is_stamped_once_at_any_frame_rate() {
+    fn every_refresh_is_stamped_once_at_any_frame_rate_on_xorg_and_xwayland() {
         // The count passes 2^32 on the way, where serials wrap.
         let start = (1 << 32) - 300;
-        for tenths_of_a_refresh in [1, 10, 25, 150, 300] {
-            let stamped = stamped((0..=6000).step_by(tenths_of_a_refresh).map(|tenths| start + tenths / 10));
-            let settled: Vec<_> = stamped.into_iter().filter(|&refresh| refresh > start + 100).collect();
-            assert_eq!(settled, Vec::from_iter(start + 101..=start + 600), "{tenths_of_a_refresh}");
+        for (tenths_of_a_refresh, early) in [1, 10, 25, 150, 300].into_iter().flat_map(|step| [(step, 0), (step, 1)]) {
+            let stamped = stamped((0..=6000).step_by(tenths_of_a_refresh).map(|tenths| start + tenths / 10), early);
+            let settled: Vec<_> = stamped.into_iter().filter(|&refresh| refresh > start + 150).collect();
+            assert_eq!(settled, Vec::from_iter(start + 151..=start + 600), "{tenths_of_a_refresh}, {early}");
         }
     }
 
     #[test]
     fn stamps_run_out_in_a_pause_and_come_back_after_it() {
         let expected: Vec<_> = (1002..=1010 + RefreshRequests::AHEAD).chain(5002..=5010).collect();
-        assert_eq!(stamped((1000..=1010).chain(5000..=5010)), expected);
+        assert_eq!(stamped((1000..=1010).chain(5000..=5010), 0), expected);
     }
 }

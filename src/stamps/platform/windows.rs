@@ -10,14 +10,14 @@ use windows::Win32::Foundation::HWND;
 use windows::Win32::Graphics::Dwm::{DWM_TIMING_INFO, DwmGetCompositionTimingInfo};
 use windows::Win32::Graphics::Dxgi::{DXGI_FRAME_STATISTICS, IDXGISwapChain};
 use windows::Win32::Graphics::Gdi::{
-    DEVMODEW, ENUM_CURRENT_SETTINGS, EnumDisplaySettingsW, GetMonitorInfoW, HMONITOR, MONITOR_DEFAULTTONEAREST,
-    MONITORINFOEXW, MonitorFromWindow,
+    DEVMODEW, DISPLAY_DEVICEW, ENUM_CURRENT_SETTINGS, EnumDisplayDevicesW, EnumDisplaySettingsW, GetMonitorInfoW,
+    HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFOEXW, MonitorFromWindow,
 };
 use windows::Win32::System::Performance::{QueryPerformanceCounter, QueryPerformanceFrequency};
 use windows::core::{Interface, PCWSTR};
 
 use crate::stamps::feed::{Feed, PresentFeed, Result, Status, Window, share};
-use crate::stamps::logic::windows::{Composition, Statistics, Timing, from_ticks};
+use crate::stamps::logic::windows::{Composition, Rates, Statistics, Timing, from_ticks};
 use crate::{Stamp, Timestamp};
 
 /// Reading a monitor's mode is a call into the driver, so a rate that is in doubt is read again only this often.
@@ -80,8 +80,9 @@ impl Windows {
         let monitor = unsafe { MonitorFromWindow(self.window, MONITOR_DEFAULTTONEAREST) };
         let is_due = self.timing.rate_is_in_doubt() && now.since(self.mode_read_at) > MODE_READ_INTERVAL;
         if monitor != self.monitor || is_due {
-            (self.monitor, self.mode_read_at) = (monitor, now);
-            self.timing.set_monitor_hz(monitor_hz(monitor).unwrap_or(0));
+            self.monitor = monitor;
+            self.mode_read_at = now;
+            self.timing.set_rates(Rates { own: monitor_hz(monitor).unwrap_or(0), all: every_monitors_hz() });
         }
     }
 }
@@ -137,8 +138,22 @@ fn monitor_hz(monitor: HMONITOR) -> Option<u32> {
     info.monitorInfo.cbSize = size_of::<MONITORINFOEXW>() as u32;
     // SAFETY: the pointer is to the whole extended structure, whose size it states.
     unsafe { GetMonitorInfoW(monitor, (&raw mut info).cast()) }.ok().ok()?;
+    device_hz(&info.szDevice)
+}
+
+/// A device that is not part of the desktop has no current mode.
+fn every_monitors_hz() -> Vec<u32> {
+    let device = |index| {
+        let mut device = DISPLAY_DEVICEW { cb: size_of::<DISPLAY_DEVICEW>() as u32, ..Default::default() };
+        // SAFETY: the pointer is to a live structure that states its size. A null name asks for the adapters' outputs.
+        unsafe { EnumDisplayDevicesW(PCWSTR::null(), index, &mut device, 0) }.as_bool().then_some(device)
+    };
+    (0..).map_while(device).filter_map(|device| device_hz(&device.DeviceName)).collect()
+}
+
+fn device_hz(name: &[u16; 32]) -> Option<u32> {
     let mut mode = DEVMODEW { dmSize: size_of::<DEVMODEW>() as u16, ..Default::default() };
     // SAFETY: the system ended the name with a zero, and `mode` states its size and has no room for driver data.
-    unsafe { EnumDisplaySettingsW(PCWSTR(info.szDevice.as_ptr()), ENUM_CURRENT_SETTINGS, &mut mode) }.ok().ok()?;
+    unsafe { EnumDisplaySettingsW(PCWSTR(name.as_ptr()), ENUM_CURRENT_SETTINGS, &mut mode) }.ok().ok()?;
     Some(mode.dmDisplayFrequency)
 }

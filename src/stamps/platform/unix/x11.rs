@@ -3,12 +3,14 @@
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::present::{CompleteKind, CompleteMode, CompleteNotifyEvent, ConnectionExt as _, EventMask};
-use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt as _, CreateWindowAux, Window, WindowClass};
+use x11rb::protocol::xproto::{
+    self, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, Window, WindowClass,
+};
 use x11rb::rust_connection::RustConnection;
 
 use super::clock::now;
 use crate::stamps::feed::{Feed, PresentFeed, Result, Status, share};
-use crate::stamps::logic::x11::{Presents, RefreshRequests};
+use crate::stamps::logic::x11::{Moves, Presents, RefreshRequests};
 use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
 
@@ -21,8 +23,19 @@ struct X11 {
     /// An unmapped child as large as the window, and so on the same monitor. Refreshes are asked for on it because
     /// the server tells everyone who listens to a window, and a driver that does not read them would pile them up.
     probe: Window,
+    window: Window,
+    moves: Moves,
     presents: Presents,
     refreshes: RefreshRequests,
+}
+
+fn create_probe(connection: &RustConnection, window: Window) -> Result<Window> {
+    let size = connection.get_geometry(window)?.reply()?;
+    let probe = connection.generate_id()?;
+    let (class, attributes) = (WindowClass::INPUT_ONLY, CreateWindowAux::new());
+    connection.create_window(0, probe, window, 0, 0, size.width, size.height, 0, class, 0, &attributes)?;
+    connection.present_select_input(connection.generate_id()?, probe, EventMask::COMPLETE_NOTIFY)?;
+    Ok(probe)
 }
 
 impl X11 {
@@ -30,15 +43,20 @@ impl X11 {
     fn open(display: Option<&str>, window: Window) -> Result<Self> {
         let (connection, _) = RustConnection::connect(display)?;
         connection.present_query_version(1, 0).map_err(|_| "the X server has no Present extension")?.reply()?;
-        let size = connection.get_geometry(window)?.reply()?;
-        let probe = connection.generate_id()?;
-        let (class, attributes) = (WindowClass::INPUT_ONLY, CreateWindowAux::new());
-        connection.create_window(0, probe, window, 0, 0, size.width, size.height, 0, class, 0, &attributes)?.check()?;
-        let events = EventMask::COMPLETE_NOTIFY;
-        connection.present_select_input(connection.generate_id()?, probe, events)?.check()?;
-        let events = events | EventMask::CONFIGURE_NOTIFY;
-        connection.present_select_input(connection.generate_id()?, window, events)?.check()?;
-        Ok(Self { connection, probe, presents: Presents::default(), refreshes: RefreshRequests::default() })
+        let probe = create_probe(&connection, window)?;
+        let moves = ChangeWindowAttributesAux::new().event_mask(xproto::EventMask::STRUCTURE_NOTIFY);
+        connection.change_window_attributes(window, &moves)?;
+        connection.present_select_input(connection.generate_id()?, window, EventMask::COMPLETE_NOTIFY)?.check()?;
+        let (presents, refreshes) = Default::default();
+        Ok(Self { connection, probe, window, moves: Moves::default(), presents, refreshes })
+    }
+
+    /// The server keeps a window that presents nothing on the monitor where it first asked for a refresh.
+    fn replace_probe(&mut self) -> Result<()> {
+        self.connection.destroy_window(self.probe)?;
+        self.probe = create_probe(&self.connection, self.window)?;
+        self.refreshes = RefreshRequests::default();
+        Ok(())
     }
 
     fn complete(&mut self, event: &CompleteNotifyEvent) -> Option<Stamp> {
@@ -67,15 +85,15 @@ impl Feed for X11 {
         while let Some(event) = self.connection.poll_for_event()? {
             match event {
                 Event::PresentCompleteNotify(event) => stamps.extend(self.complete(&event)),
-                Event::PresentConfigureNotify(event) => {
-                    let size = ConfigureWindowAux::new().width(u32::from(event.width)).height(u32::from(event.height));
-                    self.connection.configure_window(self.probe, &size)?;
-                }
+                Event::ConfigureNotify(_) => self.moves.moved(now()),
                 Event::Error(error) => return Err(format!("the X server answered {:?}", error.error_kind).into()),
                 _ => {}
             }
         }
         if !self.presents.are_reported() {
+            if self.moves.take_ended(now()) {
+                self.replace_probe()?;
+            }
             for refresh in self.refreshes.due() {
                 // With a divisor of 1, a refresh that has passed means the next one, and not this very moment.
                 self.connection.present_notify_msc(self.probe, refresh as u32, refresh, 1, 0)?;
@@ -146,6 +164,21 @@ mod tests {
             let single = gaps.filter(|refreshes| (0.5..1.5).contains(refreshes)).count();
             assert!(single > times.len() * 2 / 3, "{single} of {} at {wait:?}", times.len());
         }
+    }
+
+    #[test]
+    #[ignore = "needs Xvfb"]
+    fn a_moved_window_gets_a_new_probe_and_refreshes_go_on() {
+        let (mut screen, mut stamps, start) = (Screen::start(), Vec::new(), now());
+        let first = screen.feed.probe;
+        let place = xproto::ConfigureWindowAux::new().x(300);
+        screen.connection.configure_window(screen.window, &place).unwrap().check().unwrap();
+        while stamps.len() < 60 && now().since(start).as_secs() < 20 {
+            screen.poll_after(Duration::from_millis(5), &mut stamps);
+            stamps.retain(|_| screen.feed.probe != first);
+        }
+        let children = screen.connection.query_tree(screen.window).unwrap().reply().unwrap().children;
+        assert!(stamps.len() >= 60 && children == [screen.feed.probe]);
     }
 
     #[test]

@@ -4,33 +4,21 @@ use std::cell::RefCell;
 
 use objc2::rc::Retained;
 use objc2::runtime::{NSObject, NSObjectProtocol};
-use objc2::{DefinedClass, MainThreadMarker, MainThreadOnly, define_class, msg_send, sel};
+use objc2::{DefinedClass, MainThreadOnly, define_class, msg_send, sel};
 use objc2_app_kit::NSView;
 use objc2_foundation::{NSRunLoop, NSRunLoopCommonModes};
-use objc2_quartz_core::{CACurrentMediaTime, CADisplayLink};
-use raw_window_handle::RawWindowHandle;
+use objc2_quartz_core::CADisplayLink;
 
-use crate::stamps::feed::{Feed, Result, Status, Window};
+use crate::Stamp;
+use crate::stamps::feed::{Feed, Result, Status};
 use crate::stamps::logic::callbacks::{RefreshLog, from_seconds};
 use crate::stamps::source::Source;
-use crate::{Stamp, Timestamp};
 
-/// The clock of the display link's timestamps.
-pub fn now() -> Timestamp {
-    from_seconds(CACurrentMediaTime())
-}
-
-pub(in crate::stamps) fn open(window: &dyn Window) -> Result<Box<dyn Feed>> {
-    let main_thread = MainThreadMarker::new().ok_or("a view can only be used on the main thread")?;
-    let RawWindowHandle::AppKit(handle) = window.window_handle()?.as_raw() else {
-        return Err("the window is not an AppKit window".into());
-    };
-    // SAFETY: the handle points to an `NSView` that lives as long as `window`, and this is the main thread.
-    let view: &NSView = unsafe { handle.ns_view.cast().as_ref() };
+pub fn open(view: &NSView) -> Result<Box<dyn Feed>> {
     if !view.respondsToSelector(sel!(displayLinkWithTarget:selector:)) {
         return Err("a view's display link needs macOS 14".into());
     }
-    let listener = Listener::alloc(main_thread).set_ivars(RefCell::default());
+    let listener = Listener::alloc(view.mtm()).set_ivars(RefCell::default());
     // SAFETY: this is `NSObject`'s `init`, which takes nothing and returns the object.
     let listener: Retained<Listener> = unsafe { msg_send![super(listener), init] };
     // SAFETY: `Listener` has this method, and it takes the link as its one argument.
@@ -54,7 +42,11 @@ define_class!(
         fn refreshed(&self, link: &CADisplayLink) {
             let mut log = self.ivars().borrow_mut();
             // This is the refresh that has happened. `targetTimestamp` is a forecast, and the clock makes its own.
-            log.record(from_seconds(link.timestamp()));
+            let at = from_seconds(link.timestamp());
+            // The main run loop takes one message a pass, so a busy one loses some of the link's.
+            // `duration` is that of the fastest rate, which a ProMotion display need not be at.
+            log.fill_until(at, from_seconds(link.targetTimestamp()).since(at));
+            log.record(at);
             if log.is_full() {
                 link.setPaused(true);
             }
