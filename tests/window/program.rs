@@ -1,7 +1,7 @@
 //! Running the program, and watching it through its recording.
 
 use std::fs;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -75,9 +75,13 @@ impl Program {
         Command::new("kill").arg(self.process.0.id().to_string()).status().unwrap();
     }
 
+    pub fn wait(&mut self) -> ExitStatus {
+        eventually("the program to end", || self.process.0.try_wait().unwrap())
+    }
+
     /// Waits for the end, and checks that the recording replays to the same summary.
     pub fn summary(mut self) -> Value {
-        let status = eventually("the program to end", || self.process.0.try_wait().unwrap());
+        let status = self.wait();
         assert!(status.success(), "{}", self.read("log"));
         let summary: Value = serde_json::from_str(&self.read("summary.json")).unwrap();
         let replay = framestamp(&[], "replay run.csv --json").current_dir(&self.folder).output().unwrap();

@@ -1,4 +1,4 @@
-//! The window on headless weston, which claims 60 Hz, presents more slowly, and stamps on a clock of its own.
+//! The window on headless weston, which stamps on a clock of its own, and need not present at the rate that it claims.
 
 use std::fs;
 use std::process::{Command, Stdio};
@@ -20,7 +20,8 @@ fn it_draws_keeps_time_and_reports_the_rate_that_it_really_sees() {
 
     let map = runtime.path().join("magenta.png");
     crate::picture::save_plain(&map, [255, 0, 255, 255]);
-    let program = Program::start(&environment, &format!("--mode fixed --no-hud --fullscreen --map {}", map.display()));
+    let mut program =
+        Program::start(&environment, &format!("--mode fixed --no-hud --fullscreen --map {}", map.display()));
     eventually("the map on screen", || {
         let folder = tempfile::tempdir().unwrap();
         Command::new("weston-screenshooter").envs(environment).current_dir(&folder).status().unwrap();
@@ -31,8 +32,20 @@ fn it_draws_keeps_time_and_reports_the_rate_that_it_really_sees() {
     program.wait_for_frames(150);
     program.terminate();
 
+    program.wait();
+    let time = |row: &String| row.split(',').nth(2).unwrap().parse::<f64>().unwrap();
+    let shown: Vec<_> = program.rows("shown").iter().map(time).collect();
+    let mut gaps: Vec<_> = shown.array_windows().map(|[earlier, later]| later - earlier).collect();
+    gaps.sort_by(f64::total_cmp);
+    let mean_hz = 1e9 * gaps.len() as f64 / gaps.iter().sum::<f64>();
+    let fastest_hz = 1e9 / gaps[gaps.len() / 20];
+
     let summary = program.summary();
     assert_keeps_time(&summary);
     assert_eq!([&summary["display"]["source"], &summary["display"]["evidence"]], ["wayland", "shown"]);
-    assert!(summary["display"]["hz"].as_f64().unwrap() < 50.0, "{summary}");
+    // A busy machine makes frames uneven, or every one of them last several refreshes.
+    let hz = summary["display"]["hz"].as_f64().unwrap();
+    let refreshes_per_frame = if summary["display"]["missed"] == 0 { 1.0 } else { 3.0 };
+    let seen = 0.95 * mean_hz..=1.05 * fastest_hz * refreshes_per_frame;
+    assert!(seen.contains(&hz), "not within {seen:?}: {summary}");
 }

@@ -19,7 +19,8 @@ fn it_paces_itself_and_keeps_time_on_vulkan_and_on_gl() {
         assert_eq!(program.rows("source"), ["source,,,x11"]);
         let summary = program.summary();
         assert_keeps_time(&summary);
-        assert_eq!(summary["display"]["evidence"], "refresh");
+        assert_eq!([&summary["display"]["evidence"], &summary["display"]["backend"]], ["refresh", backend]);
+        assert!(summary["display"]["adapter"].is_string());
         // Unpaced, there would be thousands.
         assert!(summary["display"]["frames"].as_u64().unwrap() < 1000, "{summary}");
     }
@@ -35,11 +36,48 @@ fn lanes_show_the_same_place_until_a_slow_one_falls_behind() {
     assert!(top == bottom && colours(&top) > 20);
     drop(standing);
 
-    let _moving = xvfb.run("--mode naive,fixed --no-hud --size 320x240");
-    eventually("naive to fall behind", || {
+    // `naive` loses time at any frame rate, and most when ticks are due as often as frames.
+    let moving = xvfb.run("--mode naive,fixed --no-hud --size 640x240 --speed 20 --zoom 1");
+    let behind = eventually("naive to fall behind", || {
         let picture = xvfb.screenshot();
-        (lane(&picture, 0, 2) != lane(&picture, 1, 2)).then_some(())
+        Some(lead_to_the_right(&lane(&picture, 0, 2), &lane(&picture, 1, 2))).filter(|lead| lead.abs() >= 6)
     });
+    moving.terminate();
+    let modes = &moving.summary()["modes"];
+    let lost_ms = modes["fixed"]["drift_ms"].as_f64().unwrap() - modes["naive"]["drift_ms"].as_f64().unwrap();
+    assert!(behind > 0 && f64::from(behind) <= lost_ms * 20.0 / 1e3 + 2.0, "{behind} pixels behind: {modes}");
+}
+
+/// How many pixels further right the camera is in `other`, judged by a strip that the walker stays out of.
+fn lead_to_the_right(picture: &Image, other: &Image) -> i32 {
+    const REACH: i32 = 80;
+    let strip = |picture: &Image, shift: i32| picture.part([(REACH + shift) as u32, 0], [64, picture.size()[1]]);
+    let wanted = strip(other, 0);
+    let difference = |&shift: &i32| -> u32 {
+        let shifted = strip(picture, shift);
+        shifted.pixels().iter().zip(wanted.pixels()).map(|(a, b)| u32::from(a[1].abs_diff(b[1]))).sum()
+    };
+    (-REACH..=REACH).min_by_key(difference).unwrap()
+}
+
+#[test]
+#[ignore = "needs Xvfb and lavapipe"]
+fn when_the_server_dies_the_run_fails_with_its_summary_and_report() {
+    for backend in ["vulkan", "gl"] {
+        let xvfb = Xvfb::start(60);
+        let environment = [("DISPLAY", &*xvfb.display), ("WGPU_BACKEND", backend)];
+        let mut program = Program::start(&environment, "--mode fixed --size 200x120 --report report.html");
+        program.wait_for_frames(10);
+        drop(xvfb);
+        let (status, log) = (program.wait().code(), program.read("log"));
+        assert!(
+            status == Some(1) && log.contains("X server has gone") && !log.contains("panicked"),
+            "{status:?} {log}"
+        );
+        let summary: serde_json::Value = serde_json::from_str(&program.read("summary.json")).unwrap();
+        assert!(summary["display"]["frames"].as_u64() >= Some(10), "{summary}");
+        assert!(program.read("report.html").contains("</html>"));
+    }
 }
 
 #[test]
@@ -102,6 +140,13 @@ fn what_the_system_cannot_do_is_refused_with_what_it_can() {
     let (status, monitors) = run("vulkan", "monitors");
     assert!(status == 0 && monitors.starts_with("0  ") && monitors.contains("800x600"), "{monitors}");
     assert_eq!(run("vulkan", "--monitor 0 --size 64x64 --seconds 0.1").0, 0);
+    let environment = [("DISPLAY", &*xvfb.display), ("WGPU_ADAPTER_NAME", "No Such")];
+    let refused = framestamp(&environment, "--seconds 0.1").output().unwrap();
+    assert_eq!(refused.status.code(), Some(1));
+    let message = String::from_utf8(refused.stderr).unwrap();
+    let (_, names) = message.split_once("No Such: no adapter has that in its name. There is: ").unwrap();
+    let environment = [("DISPLAY", &*xvfb.display), ("WGPU_ADAPTER_NAME", &names[..4].to_uppercase())];
+    assert!(framestamp(&environment, "--size 64x64 --seconds 0.1").output().unwrap().status.success());
     for (backend, arguments, wanted_status, words) in [
         ("vulkan", "--monitor 7", 1, monitors.trim()),
         ("gl", "--present-mode mailbox", 1, "offers only fifo"),

@@ -2,8 +2,9 @@
 
 use anyhow::{Error, Result, bail};
 
-use super::sim;
+use super::{sim, terminal};
 use crate::Rate;
+use crate::demo::judge::summary::Summary;
 use crate::demo::session::{Session, print};
 use crate::demo::sources::sim::Simulation;
 use crate::demo::sources::workload::Workload;
@@ -11,9 +12,16 @@ use crate::demo::window::flags::WindowArgs;
 use crate::demo::window::{self, NoScreen};
 
 pub fn run(args: &WindowArgs) -> Result<()> {
-    match window::show(args) {
+    match window::show(args, Box::new(exit_on_failure)) {
         Err(error) if error.is::<NoScreen>() => simulate(args, error),
         result => result,
+    }
+}
+
+fn exit_on_failure(outcome: Result<Option<Summary>>) {
+    if let Err(error) = outcome {
+        let _ = terminal::print_line(format_args!("error: {error:#}"));
+        std::process::exit(1);
     }
 }
 

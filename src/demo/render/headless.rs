@@ -4,7 +4,9 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::adapter::{choose_adapter, instance_descriptor};
 use super::canvas;
+use super::errors::DeviceErrors;
 use super::gpu;
 use super::gpu::request_device;
 use super::renderer::{Renderer, View};
@@ -16,6 +18,7 @@ const PART_SIDE: f64 = 2048.0;
 pub struct Headless {
     device: wgpu::Device,
     queue: wgpu::Queue,
+    errors: DeviceErrors,
 }
 
 impl Headless {
@@ -25,13 +28,12 @@ impl Headless {
     }
 
     pub fn with_backends(backends: wgpu::Backends) -> Result<Self> {
-        let descriptor =
-            wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle_from_env() };
-        let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()));
+        let descriptor = instance_descriptor(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), backends);
+        let adapter = pollster::block_on(choose_adapter(&wgpu::Instance::new(descriptor), None))?;
         let adapter =
-            adapter.ok().context("no GPU was found; a software one will do, such as Debian's mesa-vulkan-drivers")?;
+            adapter.context("no GPU was found; a software one will do, such as Debian's mesa-vulkan-drivers")?;
         let (device, queue) = pollster::block_on(request_device(&adapter))?;
-        Ok(Self { device, queue })
+        Ok(Self { errors: DeviceErrors::watch(&device), device, queue })
     }
 
     pub fn renderer(&self, map: &Map) -> Result<Renderer> {
@@ -110,6 +112,8 @@ impl Headless {
     }
 
     fn wait(&self) -> Result<()> {
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).context("the GPU did not finish")
+        let finished = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.errors.check()?;
+        finished.map(drop).context("the GPU did not finish")
     }
 }

@@ -3,8 +3,10 @@
 //! The visible part of each plane is painted at the art's resolution into a canvas, which is kept until the view
 //! leaves it or an animated tile changes. One pass then shifts and zooms the canvases into the target.
 
+mod adapter;
 mod atlas;
 mod canvas;
+mod errors;
 mod gpu;
 mod headless;
 mod lens;
@@ -14,6 +16,8 @@ mod renderer;
 mod textures;
 mod walker;
 
+pub use adapter::{choose_adapter, instance_descriptor};
+pub use errors::DeviceErrors;
 pub use gpu::request_device;
 pub use headless::Headless;
 pub use meshes::Meshes;

@@ -19,7 +19,8 @@ use crate::demo::judge::summary::Summary;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
 use crate::demo::session::interrupt;
-use crate::stamps;
+use crate::demo::sources::workload::Workload;
+use crate::stamps::{self, Stamps};
 
 /// A hidden window gets no redraws, and must still notice Ctrl-C and the end of `--seconds`.
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
@@ -28,12 +29,14 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 pub type OnExit = Box<dyn FnOnce(Result<Option<Summary>>)>;
 
 pub struct App {
-    pub on_exit: Option<OnExit>,
+    on_exit: Option<OnExit>,
     args: WindowArgs,
     /// Made before the window opens, so that a bad path is refused first.
-    prepared: Option<(Map, Session)>,
+    prepared: Option<(Map, Session, Workload)>,
     /// Where the GPU arrives. A browser cannot be made to wait for it.
     connected: Rc<Cell<Option<Result<Screen>>>>,
+    /// For `--metal-stamps`, whose layer must be there before the surface is.
+    early_stamps: Option<Stamps>,
     live: Option<Live>,
     failure: Option<Error>,
     /// Whether the last event was a page being hidden or shown.
@@ -41,15 +44,17 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(args: &WindowArgs) -> Result<Self> {
+    pub fn new(args: &WindowArgs, on_exit: OnExit) -> Result<Self> {
         let map = args.map.as_deref().map_or_else(Map::built_in, Map::load)?;
-        let inputs: Vec<_> = map.sources().collect();
+        let workload = Workload::read(args.run.load_from.as_deref())?;
+        let inputs: Vec<_> = map.sources().chain(args.run.load_from.as_deref()).collect();
         let session = Session::new(&args.run.output, args.run.record.as_deref(), &inputs)?;
         Ok(Self {
-            on_exit: None,
+            on_exit: Some(on_exit),
             args: args.clone(),
-            prepared: Some((map, session)),
+            prepared: Some((map, session, workload)),
             connected: Rc::default(),
+            early_stamps: None,
             live: None,
             failure: None,
             in_visibility_change: false,
@@ -67,6 +72,7 @@ impl App {
             return Ok(());
         }
         let window = Arc::new(monitors::open_window(event_loop, &self.args)?);
+        self.early_stamps = self.args.metal_stamps.then(|| Stamps::with_metal_layer(window.clone()));
         let screen = Screen::new(window, event_loop.owned_display_handle(), self.args.present_mode);
         #[cfg(not(target_family = "wasm"))]
         self.connected.set(Some(pollster::block_on(screen)));
@@ -80,8 +86,9 @@ impl App {
 
     fn go_live(&mut self) -> Result<()> {
         let Some(screen) = self.connected.take().transpose()? else { return Ok(()) };
-        let Some((map, session)) = self.prepared.take() else { return Ok(()) };
-        self.live = Some(Live::new(screen, &map, session, &self.args)?);
+        let Some((map, session, workload)) = self.prepared.take() else { return Ok(()) };
+        let stamps = self.early_stamps.take().unwrap_or_else(|| Stamps::new(screen.window.clone()));
+        self.live = Some(Live::new(screen, stamps, &map, session, workload, &self.args)?);
         Ok(())
     }
 
@@ -103,9 +110,17 @@ impl ApplicationHandler for App {
         self.in_visibility_change = cfg!(target_family = "wasm") && matches!(event, WindowEvent::Occluded(_));
         let handled = self.live.as_mut().map_or(Ok(()), |live| live.handle(&event));
         self.stop_on_failure(event_loop, handled);
+        // While a window is dragged, Windows runs a loop of its own, which sends events but is never about to wait.
+        if cfg!(windows) && !event_loop.exiting() {
+            self.about_to_wait(event_loop);
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        #[cfg(all(unix, not(target_vendor = "apple")))]
+        if super::lost_server::is_lost() {
+            return event_loop.exit();
+        }
         // winit panics if the loop exits inside that callback. The redraw that is already requested comes back here.
         if std::mem::take(&mut self.in_visibility_change) {
             return;
@@ -129,9 +144,10 @@ impl ApplicationHandler for App {
     }
 
     /// The event loop does not return in a browser, or after Quit in the macOS menu.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
         let outcome = self.finish();
-        match self.on_exit.take() {
+        let never_returns = cfg!(target_family = "wasm") || cfg!(target_os = "macos") && !event_loop.exiting();
+        match self.on_exit.take().filter(|_| never_returns) {
             Some(on_exit) => on_exit(outcome),
             None => self.failure = outcome.err(),
         }

@@ -39,6 +39,9 @@ pub struct WindowArgs {
     /// How frames are handed to the display
     #[arg(long, value_name = "MODE", default_value = "fifo")]
     pub present_mode: PresentMode,
+    /// On macOS, ask Metal when each frame was shown. Not yet tried on a Mac
+    #[arg(long)]
+    pub metal_stamps: bool,
     /// Pick the smoother of two unlabelled lanes, ten times
     #[arg(long, value_name = "A,B", value_parser = two_modes, conflicts_with_all = ["mode", "no_hud"])]
     pub blind: Option<[Mode; 2]>,

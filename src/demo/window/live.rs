@@ -15,19 +15,21 @@ use super::screen::Screen;
 use super::stage::Stage;
 use crate::demo::judge::summary::Summary;
 use crate::demo::loops::event::Event;
+use crate::demo::loops::label::Label;
 use crate::demo::loops::origin::Origin;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
 use crate::demo::sources::workload::Workload;
-use crate::stamps::{self, Source, Stamps};
-use crate::{Rate, Timestamp};
+use crate::stamps::{self, Stamps};
+use crate::{Rate, Stamp, Timestamp};
 
 /// Frames drawn before the clocks start, because a driver compiles its shaders during the first ones.
 const WARM_UP_FRAMES: u32 = 3;
+/// X11 tells frames apart by counting presents, so those of the warm-up are announced too, under this id.
+const WARM_UP_ID: u64 = u64::MAX;
 
 pub struct Live {
-    /// `None` during the warm-up.
-    stamps: Option<Stamps>,
+    stamps: Stamps,
     stage: Stage,
     screen: Screen,
     session: Session,
@@ -39,32 +41,45 @@ pub struct Live {
     random: fastrand::Rng,
     warm_up_frames: u32,
     /// What the session was last told.
-    told: (Option<Source>, bool),
+    told_source: Option<Event>,
+    told_paused: bool,
     told_rate: Option<Rate>,
     quit: bool,
 }
 
 impl Live {
-    pub fn new(screen: Screen, map: &Map, session: Session, args: &WindowArgs) -> Result<Self> {
+    pub fn new(
+        screen: Screen,
+        stamps: Stamps,
+        map: &Map,
+        session: Session,
+        workload: Workload,
+        args: &WindowArgs,
+    ) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(stamps::now().as_nanos());
         let controls = Controls::new(args, screen.window.scale_factor(), &mut random);
         let mut live = Self {
-            stamps: None,
+            stamps,
             stage: Stage::new(&screen, map, args.zoom, controls.settings.modes.len())?,
             schedule: Schedule::new(&screen.window, args),
             pacer: WindowPacer::new(&screen, args),
-            workload: Workload::read(args.run.load_from.as_deref())?,
+            workload,
             screen,
             session,
             controls,
             keys: Keys::default(),
             random,
             warm_up_frames: WARM_UP_FRAMES,
-            told: (None, false),
+            told_source: None,
+            told_paused: false,
             told_rate: None,
             quit: false,
         };
         live.restart_counters();
+        let adapter = live.screen.device.adapter_info();
+        let name = format!("{} {} {}", adapter.name, adapter.driver, adapter.driver_info);
+        live.tell(&Event::Adapter(Label::new(&name)));
+        live.tell(&Event::Backend(Label::new(adapter.backend.to_str())));
         Ok(live)
     }
 
@@ -131,25 +146,22 @@ impl Live {
             self.schedule.retry_soon(stamps::now());
             return Ok(());
         };
+        self.stamps.after_acquire(&self.screen.surface);
         self.apply_controls();
-        let id = self.stamps.is_some().then(|| self.simulate()).flatten();
+        let id = (self.warm_up_frames == 0).then(|| self.simulate()).flatten();
         self.stage.draw(&self.screen, &texture.texture, self.session.comparison(), &mut self.controls);
 
         self.pacer.before_present(id, &self.screen.window);
-        if let Some((stamps, id)) = self.stamps.as_mut().zip(id) {
-            stamps.before_present(id);
-        }
+        self.stamps.before_present(id.unwrap_or(WARM_UP_ID));
         self.screen.queue.present(texture);
         let now = stamps::now();
+        self.stamps.after_present(&self.screen.surface);
         if let Some(id) = id {
             self.pacer.presented(id, now);
-        }
-        if let Some(stamps) = &mut self.stamps {
-            stamps.after_present(&self.screen.surface);
             self.tell(&Event::Presented(now));
         } else {
+            self.collect_stamps();
             self.warm_up_frames -= 1;
-            self.stamps = (self.warm_up_frames == 0).then(|| Stamps::new(self.screen.window.clone()));
         }
         Ok(())
     }
@@ -179,7 +191,7 @@ impl Live {
         }
         let paused = self.controls.paused && self.controls.steps == 0;
         self.controls.steps = self.controls.steps.saturating_sub(1);
-        if std::mem::replace(&mut self.told.1, paused) != paused {
+        if std::mem::replace(&mut self.told_paused, paused) != paused {
             self.tell(&Event::Paused(paused));
         }
     }
@@ -190,11 +202,17 @@ impl Live {
     }
 
     fn collect_stamps(&mut self) {
-        let Some(stamps) = &mut self.stamps else { return };
-        let arrived: Vec<_> = stamps.poll().collect();
-        let source = stamps.source();
-        if let Some(name) = source.filter(|_| std::mem::replace(&mut self.told.0, source) != source) {
-            self.tell(&Event::Source(Origin::Platform(name)));
+        let arrived: Vec<_> = self.stamps.poll().filter(|stamp| !is_of_warm_up(stamp)).collect();
+        if self.warm_up_frames > 0 {
+            return;
+        }
+        let source = match self.stamps.source() {
+            Some(source) => Event::Source(Origin::Platform(source)),
+            None => Event::NoSource(Label::new(self.stamps.why_no_source().unwrap_or_default())),
+        };
+        if self.told_source.as_ref() != Some(&source) {
+            self.tell(&source);
+            self.told_source = Some(source);
         }
         for stamp in arrived {
             self.tell(&Event::Stamp(stamp));
@@ -205,6 +223,10 @@ impl Live {
         self.pacer.handle(event);
         self.session.handle_watching(event, |frame| self.stage.history.add(frame));
     }
+}
+
+fn is_of_warm_up(stamp: &Stamp) -> bool {
+    matches!(stamp, Stamp::Shown { frame: WARM_UP_ID, .. } | Stamp::Discarded { frame: WARM_UP_ID })
 }
 
 /// Spins, as work would. A sleep would end when the scheduler pleases.

@@ -6,6 +6,8 @@ mod controls;
 pub mod flags;
 mod keys;
 mod live;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+mod lost_server;
 pub mod monitors;
 mod no_screen;
 mod overlay;
@@ -17,6 +19,7 @@ mod stage;
 mod visibility;
 
 use anyhow::{Context, Result};
+use winit::event_loop::EventLoop;
 
 use app::App;
 use flags::WindowArgs;
@@ -26,16 +29,30 @@ use no_screen::event_loop;
 /// Returns at once, and leaves the window to the browser's event loop. `on_exit` is given the outcome.
 #[cfg(target_family = "wasm")]
 pub fn spawn(args: &WindowArgs, on_exit: app::OnExit) -> Result<()> {
-    let mut app = App::new(args)?;
-    app.on_exit = Some(on_exit);
+    let app = App::new(args, on_exit)?;
     winit::platform::web::EventLoopExtWebSys::spawn_app(event_loop()?, app);
     Ok(())
 }
 
 /// Runs the window until it closes, and prints the summary.
-pub fn show(args: &WindowArgs) -> Result<()> {
-    let mut app = App::new(args)?;
-    let ran = event_loop()?.run_app(&mut app);
-    app.finish()?;
-    ran.context("the connection to the display broke")
+///
+/// After Quit in the macOS menu this never returns, and `on_exit` is given the outcome instead.
+pub fn show(args: &WindowArgs, on_exit: app::OnExit) -> Result<()> {
+    let mut app = App::new(args, on_exit)?;
+    let ran = run(event_loop()?, &mut app);
+    let finished = app.finish();
+    ran.context("the connection to the display broke")?;
+    finished.map(drop)
+}
+
+#[cfg(all(unix, not(target_vendor = "apple")))]
+fn run(event_loop: EventLoop<()>, app: &mut App) -> Result<()> {
+    lost_server::watch(&event_loop);
+    let ran = lost_server::survive(|| event_loop.run_app(app));
+    Ok(ran.filter(|_| !lost_server::is_lost()).context("the X server has gone")??)
+}
+
+#[cfg(not(all(unix, not(target_vendor = "apple"))))]
+fn run(event_loop: EventLoop<()>, app: &mut App) -> Result<()> {
+    Ok(event_loop.run_app(app)?)
 }

@@ -10,7 +10,7 @@ use winit::window::Window;
 
 use super::flags::PresentMode;
 use super::no_screen::NoScreen;
-use crate::demo::render::request_device;
+use crate::demo::render::{DeviceErrors, choose_adapter, instance_descriptor, request_device};
 
 /// Tried in turn, since starting a back end that is not used costs time and memory. Only DX12 has stamps on Windows.
 const BACKENDS: &[Backends] = if cfg!(target_family = "wasm") {
@@ -27,6 +27,7 @@ pub struct Screen {
     pub queue: wgpu::Queue,
     pub window: Arc<Window>,
     instance: wgpu::Instance,
+    errors: DeviceErrors,
     config: wgpu::SurfaceConfiguration,
     configured: bool,
 }
@@ -36,8 +37,7 @@ impl Screen {
         let (instance, surface, adapter) = connect(&window, display).await?;
         log::debug!("drawing with {:?}", adapter.get_info());
         let (device, queue) = request_device(&adapter).await?;
-        // wgpu would panic. An error that lasts ends the run in `acquire`.
-        device.on_uncaptured_error(Arc::new(|error| log::error!("{error}")));
+        let errors = DeviceErrors::watch(&device);
         let capabilities = surface.get_capabilities(&adapter);
         let is_plain = |format: &_| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm);
         let format = capabilities.formats.iter().copied().find(is_plain);
@@ -48,7 +48,7 @@ impl Screen {
             desired_maximum_frame_latency: if cfg!(target_vendor = "apple") { 2 } else { 1 },
             ..surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw to this window")?
         };
-        Ok(Self { surface, device, queue, window, instance, config, configured: false })
+        Ok(Self { surface, device, queue, window, instance, errors, config, configured: false })
     }
 
     pub fn is_software(&self) -> bool {
@@ -78,6 +78,19 @@ impl Screen {
 
     /// Waits for a texture to draw into. `None` means that there is none just now.
     pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        self.errors.check()?;
+        // A resize can overtake `configure`, which then fails. An error that lasts shows in the result.
+        #[cfg(not(target_family = "wasm"))]
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let texture = self.next_texture();
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(error) = pollster::block_on(scope.pop()) {
+            log::warn!("{error}");
+        }
+        texture
+    }
+
+    fn next_texture(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         if !self.configured && !self.configure() {
             return Ok(None);
         }
@@ -93,7 +106,6 @@ impl Screen {
                 self.surface = self.instance.create_surface(self.window.clone()).context("the surface was lost")?;
                 self.configured = false;
             }
-            // A resize can overtake `configure`, which then fails.
             CurrentSurfaceTexture::Validation if self.wanted_size() != self.size() => self.configured = false,
             CurrentSurfaceTexture::Validation => bail!("the GPU can no longer draw to the window"),
         }
@@ -120,15 +132,19 @@ async fn connect(
     display: OwnedDisplayHandle,
 ) -> Result<(wgpu::Instance, wgpu::Surface<'static>, wgpu::Adapter)> {
     let chosen = Backends::from_env().map(|backends| [backends]);
+    let mut refusal = None;
     for &backends in chosen.as_ref().map_or(BACKENDS, |chosen| chosen) {
         let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
-        let descriptor = wgpu::InstanceDescriptor { backends, ..descriptor };
-        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
+        let instance = wgpu::util::new_instance_with_webgpu_detection(instance_descriptor(descriptor, backends)).await;
         let Ok(surface) = instance.create_surface(window.clone()) else { continue };
-        let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
-        if let Ok(adapter) = instance.request_adapter(&options).await {
-            return Ok((instance, surface, adapter));
+        match choose_adapter(&instance, Some(&surface)).await {
+            Ok(Some(adapter)) => return Ok((instance, surface, adapter)),
+            Ok(None) => {}
+            Err(error) => refusal = refusal.or(Some(error)),
         }
+    }
+    if let Some(refusal) = refusal {
+        return Err(refusal);
     }
     bail!(NoScreen(if cfg!(target_family = "wasm") {
         "this browser can draw with neither WebGPU nor WebGL2; is hardware acceleration turned off?"
