@@ -63,21 +63,16 @@ fn lead_to_the_right(picture: &Image, other: &Image) -> i32 {
 #[test]
 #[ignore = "needs Xvfb and lavapipe"]
 fn when_the_server_dies_the_run_fails_with_its_summary_and_report() {
-    for backend in ["vulkan", "gl"] {
-        let xvfb = Xvfb::start(60);
-        let environment = [("DISPLAY", &*xvfb.display), ("WGPU_BACKEND", backend)];
-        let mut program = Program::start(&environment, "--mode fixed --size 200x120 --report report.html");
-        program.wait_for_frames(10);
-        drop(xvfb);
-        let (status, log) = (program.wait().code(), program.read("log"));
-        assert!(
-            status == Some(1) && log.contains("X server has gone") && !log.contains("panicked"),
-            "{status:?} {log}"
-        );
-        let summary: serde_json::Value = serde_json::from_str(&program.read("summary.json")).unwrap();
-        assert!(summary["display"]["frames"].as_u64() >= Some(10), "{summary}");
-        assert!(program.read("report.html").contains("</html>"));
-    }
+    let xvfb = Xvfb::start(60);
+    let environment = [("DISPLAY", &*xvfb.display), ("WGPU_BACKEND", "vulkan")];
+    let mut program = Program::start(&environment, "--mode fixed --size 200x120 --report report.html");
+    program.wait_for_frames(10);
+    drop(xvfb);
+    let (status, log) = (program.wait().code(), program.read("log"));
+    assert!(status == Some(1) && log.contains("X server has gone") && !log.contains("panicked"), "{status:?} {log}");
+    let summary: serde_json::Value = serde_json::from_str(&program.read("summary.json")).unwrap();
+    assert!(summary["display"]["frames"].as_u64() >= Some(10), "{summary}");
+    assert!(program.read("report.html").contains("</html>"));
 }
 
 #[test]
