@@ -113,3 +113,63 @@ fn a_capture_too_long_for_memory_keeps_every_frame() {
     let summary = folder.json("replay - --mode accumulator < list.txt");
     assert_eq!([&summary["display"]["frames"], &summary["modes"]["accumulator"]["ticks"]], [150_001, 36_000]);
 }
+
+/// Frame deltas at 60 Hz, with a frame of 50 ms every two seconds.
+fn hitching_list() -> String {
+    rows("delta_ms", |frame| format!("{:.3}", if frame % 118 == 60 { 50.0 } else { REFRESH_MS }))
+}
+
+#[test]
+fn the_answer_leads_then_the_plot_then_the_other_loops_then_the_trial_of_pacing() {
+    let folder = Folder::with("list.txt", hitching_list());
+    let text = folder.succeed("replay list.txt").output;
+    assert!(text.starts_with("Your game suffers from hitches."), "{text}");
+    let place = |words| text.find(words).unwrap_or_else(|| panic!("no {words} in {text}"));
+    assert!(["5 hitches", "2.00 s apart", "at 1.0, 3.0", "Cure:", "Frame times", "\nfixed"].map(place).is_sorted());
+    assert!(text.ends_with("framestamp sim --load-from list.txt --pace steady --hz 60\n"), "{text}");
+    assert!(!text.contains(" - ") && !text.contains("judders"), "{text}");
+    folder.succeed(text.lines().last().unwrap().trim().strip_prefix("framestamp ").unwrap());
+
+    let summary = folder.json("replay list.txt");
+    assert_eq!([&summary["faults"][0]["count"], &summary["display"]["missed"]], [5, 10]);
+}
+
+#[test]
+fn frames_that_last_two_refreshes_each_miss_none() {
+    let shown = |frame: u32| (f64::from(2 * frame) + f64::from(u8::from(frame == 20))) * REFRESH_MS / 2.0;
+    let text = rows("CPUStartTime,DisplayLatency", |frame| {
+        format!("{},{}", on_time(frame), 30.0 + shown(frame) - on_time(frame))
+    });
+    let folder = Folder::with("c.csv", text);
+    let summary = folder.json("replay c.csv");
+    assert!(summary["display"]["missed"].as_u64().unwrap() <= 2 && summary["faults"][0].is_null(), "{summary}");
+    let text = folder.succeed("replay c.csv").output;
+    let smoothest = text.lines().find(|line| line.starts_with("Smoothest")).unwrap();
+    assert!(!text.contains("no new frame") && !smoothest.contains("locked") && !text.contains("--load-from"), "{text}");
+}
+
+#[test]
+fn one_slow_frame_at_the_start_does_not_decide_the_verdict() {
+    let text = rows("CPUStartTime,DisplayLatency", |frame| {
+        let start = if frame == 0 { -60.0 } else { on_time(frame) + noise_ms(frame) / 8.0 };
+        format!("{},{}", start + 100.0, on_time(frame + 1) - start)
+    });
+    let text = Folder::with("c.csv", text).succeed("replay c.csv").output;
+    assert_says(&text, &["No fault", "Going by the display's time cuts the error"]);
+}
+
+#[test]
+fn frames_with_no_steady_rate_give_their_mean_and_the_spread_names_its_stalls() {
+    let text = rows("delta_ms", |frame| match frame {
+        100 => "3000".into(),
+        0..500 => (8.0 + noise_ms(frame) + noise_ms(frame + 1000)).to_string(),
+        _ => "7".into(),
+    });
+    let folder = Folder::with("list.txt", text);
+    let summary = folder.json("replay list.txt");
+    let mean_fps = 1e3 / summary["deltas"]["mean_ms"].as_f64().unwrap();
+    assert_says(
+        &folder.succeed("replay list.txt").output,
+        &[&format!("{mean_fps:.1} FPS, no steady rate"), "leaves out 1 stall"],
+    );
+}

@@ -93,9 +93,9 @@ fn chromium_shows_the_text_and_draws_the_plots() {
     assert_eq!(document.matches("<polyline").count(), 7);
 
     chromium(&folder, &["--screenshot=r.png", "--window-size=1200,2400"]);
-    let picture = image::open(folder.path("r.png")).unwrap().into_rgb8();
-    let is_line = |pixel: &&image::Rgb<u8>| pixel[2].saturating_sub(pixel[0]) > 60;
-    let rows_with_a_line = picture.rows().filter(|row| row.clone().filter(is_line).count() > 200).count();
+    let picture = framestamp::demo::map::Image::decode(&fs::read(folder.path("r.png")).unwrap()).unwrap();
+    let is_line = |pixel: &&[u8; 4]| pixel[2].saturating_sub(pixel[0]) > 60;
+    let rows_with_a_line = picture.rows().filter(|row| row.iter().filter(is_line).count() > 200).count();
     // The noisy lane fills a band, and the other strips have a flat line each.
     assert!(rows_with_a_line > 20, "{rows_with_a_line}");
 }

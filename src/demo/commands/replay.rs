@@ -1,5 +1,6 @@
 //! `framestamp replay`: runs the modes on the frames of a recording or of another tool's capture.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
@@ -8,15 +9,20 @@ use anyhow::{Context, Result};
 use clap::Args;
 use log::Level::{Info, Warn};
 
+use crate::Timestamp;
+use crate::demo::judge::finding::{Answer, Fault, PacingTrial};
+use crate::demo::judge::metrics::JudgedFrame;
 use crate::demo::judge::spread::Deltas;
 use crate::demo::judge::summary::Summary;
 use crate::demo::loops::event::Event;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
 use crate::demo::loops::settings::Settings;
-use crate::demo::session::Session;
 use crate::demo::session::flags::{LoopArgs, OutputArgs};
-use crate::demo::sources::capture::{Capture, CausalOrder, Input, Options, Recording, Unit, printable};
+use crate::demo::session::{Session, answer};
+use crate::demo::sources::capture::{
+    Capture, CapturedFrame, CausalOrder, Contents, Input, Options, Recording, Unit, printable,
+};
 use crate::demo::sources::diagnosis::{Diagnosis, Outcome};
 
 #[derive(Args, Debug)]
@@ -27,6 +33,9 @@ pub struct ReplayArgs {
     /// The process to replay [default: the busiest that is not the desktop compositor]
     #[arg(long, value_name = "NAME|ID", help_heading = "Capture")]
     process: Option<String>,
+    /// The column that times the frames, by its name or its number from 1, where a log has several
+    #[arg(long, value_name = "NAME|N", help_heading = "Capture")]
+    column: Option<String>,
     /// The unit of the times, where the file leaves it unclear
     #[arg(long, help_heading = "Capture")]
     unit: Option<Unit>,
@@ -47,7 +56,8 @@ impl ReplayArgs {
 
     /// Replays `bytes` in place of the file, and leaves the summary to be published.
     pub fn replay(&self, bytes: impl Read, size: Option<u64>) -> Result<(Session, Summary)> {
-        let input = Input::read(bytes, &Options { process: self.process.clone(), unit: self.unit, size })?;
+        let options = Options { process: self.process.clone(), column: self.column.clone(), unit: self.unit, size };
+        let input = Input::read(bytes, &options)?;
         let mut session = Session::new(&self.output, None, &[&self.file])?;
         let summary = match input {
             Input::Recording(recording) => self.replay_recording(recording, &mut session)?,
@@ -79,61 +89,113 @@ impl ReplayArgs {
     }
 
     fn replay_recording(&self, recording: Recording<'_>, session: &mut Session) -> Result<Summary> {
-        if self.process.is_some() || self.unit.is_some() {
-            log::warn!("--process and --unit do not apply to a recording");
+        if self.process.is_some() || self.column.is_some() || self.unit.is_some() {
+            log::warn!("--process, --column and --unit do not apply to a recording");
         }
         session.note(Info, format!("{}: replaying a recording", self.short_name()));
         session.handle(&Event::Settings(self.loops.apply(Settings::default())));
+        // Our own window and simulator have no loop to diagnose, and replay to the summary that they printed.
+        let mut game = None;
         let left_out = recording.play(|event| match event {
             Event::Settings(recorded) => session.handle(&Event::Settings(self.loops.apply(recorded))),
-            event => session.handle(&event),
+            event => {
+                if matches!(&event, Event::Source(origin) if origin.to_string() == "game") {
+                    game.get_or_insert_with(Game::default);
+                }
+                session.handle_watching(&event, |frame| game.iter_mut().for_each(|game| game.add_judged(frame)));
+            }
         })?;
         left_out.into_iter().for_each(|note| session.note(Warn, note));
-        Ok(session.conclude())
+        let mut summary = session.conclude_watching(|frame| game.iter_mut().for_each(|game| game.add_judged(frame)));
+        if let Some(game) = game {
+            game.add_to(&mut summary, Contents::FramesOnly);
+        }
+        Ok(summary)
     }
 
     fn replay_capture(&self, mut capture: Capture, session: &mut Session) -> Result<Summary> {
         session.note(Info, format!("{}: replaying {}", self.short_name(), capture.description));
         capture.notes.drain(..).for_each(|note| session.note(Info, note));
+        let contents = capture.contents();
         let mut settings = self.loops.apply(Settings::default());
-        let mut diagnosis = capture.has_own_loop().then(Diagnosis::default);
-        settings.modes.splice(0..0, diagnosis.as_ref().map(|_| Mode::Yours));
+        settings.modes.splice(0..0, (contents == Contents::OwnLoop).then_some(Mode::Yours));
 
         let mut emit = |event| session.handle(&event);
         emit(Event::Source(Origin::Capture));
         emit(Event::Settings(settings));
-        let (mut order, mut deltas) = (CausalOrder::default(), Deltas::default());
+        let mut order = CausalOrder::default();
+        let mut game = Game::default();
         let left_out = capture.play(|frame| {
             order.push(&frame, &mut emit);
-            deltas.add_reading(frame.now);
-            diagnosis.iter_mut().for_each(|diagnosis| diagnosis.add(&frame));
+            game.add(&frame);
         })?;
         order.finish(&mut emit);
         left_out.into_iter().for_each(|note| session.note(Warn, note));
 
-        let mut summary = Summary { deltas: deltas.spread(), ..session.conclude() };
-        if let Some(diagnosis) = diagnosis {
-            add_diagnosis(diagnosis.finish(), &mut summary, session);
+        let mut summary = session.conclude();
+        let outcome = game.add_to(&mut summary, contents);
+        let yours = summary.modes.iter_mut().find(|(mode, _)| *mode == Mode::Yours);
+        if let Some(note) = yours.and_then(|(_, yours)| outcome.correct_yours(yours, &summary.display)) {
+            session.note(Info, note);
+        }
+        if let Some(answer) = &mut summary.faults {
+            answer.pacing = self.pacing_trial(&outcome);
         }
         Ok(summary)
     }
+
+    fn pacing_trial(&self, outcome: &Outcome) -> Option<PacingTrial> {
+        let judders = outcome.needs_pacing || outcome.findings.iter().any(|finding| finding.fault == Fault::ClockNoise);
+        // `sim` has no flags for how to read a file.
+        if !judders || self.column.is_some() || self.unit.is_some() {
+            return None;
+        }
+        let shown = |path: &OsStr| {
+            if path == "-" { "FILE".into() } else { path.to_string_lossy().replace(char::is_control, "?") }
+        };
+        Some(PacingTrial {
+            path: shown(self.file.as_os_str()),
+            file_name: shown(self.file.file_name()?),
+            display_flag: outcome.display_flag(),
+        })
+    }
 }
 
-/// Also corrects those figures of the lane `yours` that depend on how its loop works.
-fn add_diagnosis(outcome: Outcome, summary: &mut Summary, session: &mut Session) {
-    summary.faults = Some(outcome.findings);
-    let Some((_, yours)) = summary.modes.iter_mut().find(|(mode, _)| *mode == Mode::Yours) else { return };
-    // The log does not say how far behind its clock it draws.
-    yours.latency_ms = None;
-    yours.dropped_ms = outcome.dropped_ms;
-    let others_hz = summary.display.tick_hz;
-    if let Some(tick_hz) = outcome.tick_hz.filter(|tick_hz| (tick_hz / others_hz - 1.0).abs() > 0.01) {
-        yours.expected_ticks = (summary.display.seconds * tick_hz) as u64;
-        session.note(
-            Info,
-            format!(
-                "your loop's ticks come to {tick_hz:.1} Hz; the other modes run at {others_hz:.1} unless --tick-hz says"
-            ),
-        );
+/// Follows the frames of the game itself.
+#[derive(Default)]
+struct Game {
+    diagnosis: Diagnosis,
+    deltas: Deltas,
+    first_reading: Option<Timestamp>,
+}
+
+impl Game {
+    fn add(&mut self, frame: &CapturedFrame) {
+        self.diagnosis.add(frame);
+        self.deltas.add_reading(frame.now);
+    }
+
+    fn add_judged(&mut self, frame: &JudgedFrame) {
+        let first_reading = *self.first_reading.get_or_insert(frame.drawn.reading);
+        let from_start = |at: Timestamp| Timestamp::from_duration(at.since(first_reading));
+        let now = from_start(frame.drawn.reading);
+        self.add(&CapturedFrame { now, presented: now, displayed: frame.displayed.map(from_start), own: None });
+    }
+
+    fn add_to(self, summary: &mut Summary, contents: Contents) -> Outcome {
+        let mut outcome = self.diagnosis.finish(contents);
+        outcome.correct_display(&mut summary.display);
+        summary.deltas = self.deltas.spread();
+        summary.faults = Some(Answer {
+            faults: outcome.findings.clone(),
+            remarks: outcome.remarks.clone(),
+            all_clear: match contents {
+                Contents::OwnLoop => "No fault was found in your loop.",
+                _ => "No fault was found in when the frames came. What they drew shows only in a log of your own loop.",
+            },
+            peaks_ms: self.deltas.peaks_ms(answer::PLOT_WIDTH),
+            pacing: None,
+        });
+        outcome
     }
 }

@@ -4,6 +4,7 @@ pub mod blind_score;
 pub mod comparison;
 pub mod finding;
 pub mod metrics;
+pub mod series;
 pub mod spread;
 pub mod summary;
 pub mod verdict;

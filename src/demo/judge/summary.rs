@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::blind_score::BlindScore;
-use super::finding::Finding;
+use super::finding::Answer;
 use super::spread::Spread;
 use crate::demo::loops::label::Label;
 use crate::demo::loops::mode::Mode;
@@ -25,9 +25,9 @@ pub struct Summary {
     /// Only for another tool's capture.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deltas: Option<Spread>,
-    /// What is wrong with the lane `yours`, if there is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub faults: Option<Vec<Finding>>,
+    /// What is wrong with the game, if another's was replayed.
+    #[serde(flatten)]
+    pub faults: Option<Answer>,
     /// Only after `--blind`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blind: Option<BlindScore>,

@@ -26,6 +26,10 @@ pub fn speed_fault(display: &DisplaySummary, lane: &ModeSummary) -> Option<f64> 
 
 /// Why a lane does badly, in a few words, or `None` if it does well.
 pub fn complaint(display: &DisplaySummary, mode: Mode, lane: &ModeSummary) -> Option<&'static str> {
+    // The diagnosis says more of that lane, and knows a pause from drift.
+    if mode == Mode::Yours {
+        return None;
+    }
     if let Some(off_percent) = speed_fault(display, lane) {
         return Some(match mode {
             Mode::Naive => "slow, whatever its error: ticks lose their overshoot",
@@ -44,7 +48,6 @@ pub fn complaint(display: &DisplaySummary, mode: Mode, lane: &ModeSummary) -> Op
     Some(match mode {
         _ if !display.steady => "judders: frame times vary, and no loop can foresee them",
         Mode::Fixed => "judders: frames reach the screen unevenly",
-        Mode::Yours => "judders",
         _ if mode.interpolates() => "judders: the wall clock is read at uneven moments",
         _ if !ticks_fit => "judders: ticks do not fit the refreshes; it needs blending",
         _ => "judders: its remainder is near a tick boundary (see phase)",
@@ -57,14 +60,14 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
     if display.seconds == 0.0 {
         return vec!["There were too few frames to judge.".into()];
     }
-    let mut sentences = own_faults(summary);
-    sentences.extend(summary.blind.as_ref().map(ToString::to_string));
+    let mut sentences = Vec::from_iter(summary.blind.as_ref().map(ToString::to_string));
     sentences.push(speeds(summary));
     sentences.extend(other_rate(display));
     sentences.extend(display.setup.no_source.as_ref().map(|why| format!("The system gives no stamps: {why}.")));
     if display.evidence == Evidence::None {
-        sentences.push("No display times are known, so smoothness cannot be judged and no winner is named.".into());
-        sentences.extend(summary.deltas.map(|spread| spread.to_string()));
+        sentences.push(
+            "No display times are known, so the modes cannot be judged for smoothness and no winner is named.".into(),
+        );
         return sentences;
     }
     let stepped = [Mode::Accumulator, Mode::FrameStamp].into_iter().find(|&mode| summary.mode(mode).is_some());
@@ -98,14 +101,6 @@ fn other_rate(display: &DisplaySummary) -> Option<String> {
     })
 }
 
-fn own_faults(summary: &Summary) -> Vec<String> {
-    match summary.faults.as_deref() {
-        None => Vec::new(),
-        Some([]) => vec!["No fault was found in your loop.".into()],
-        Some(faults) => faults.iter().map(ToString::to_string).collect(),
-    }
-}
-
 fn speeds(summary: &Summary) -> String {
     let describe = |(mode, lane): &(Mode, ModeSummary)| {
         let off = speed_fault(&summary.display, lane)?;
@@ -115,26 +110,31 @@ fn speeds(summary: &Summary) -> String {
     let wrong: Vec<_> = ours().filter_map(describe).collect();
     let stalls_apart = if summary.display.stalls > 0 { ", stalls apart" } else { "" };
     match (wrong.len(), summary.modes.len()) {
-        (0, _) if summary.faults.is_some() => format!("Every other mode runs at the right speed{stalls_apart}."),
-        (0, 1) => format!("The game runs at the right speed{stalls_apart}."),
+        (0, _) if summary.mode(Mode::Yours).is_some() => {
+            format!("Every other mode runs at the right speed{stalls_apart}.")
+        }
+        (0, 1) if summary.faults.is_none() => format!("The game runs at the right speed{stalls_apart}."),
         (0, _) => format!("Every mode runs at the right speed{stalls_apart}."),
         _ => format!("Speed comes first: {}.", wrong.join(", ")),
     }
 }
 
+/// By the mean error, since one wild frame would decide the rms.
 fn gain(summary: &Summary, change: &str, from: Mode, to: Mode) -> Option<String> {
-    let (before, after) = (summary.mode(from)?.error_rms_ms?, summary.mode(to)?.error_rms_ms?);
+    let (before, after) = (summary.mode(from)?.error_mean_ms?, summary.mode(to)?.error_mean_ms?);
     let verb = match after - before {
         difference if difference.abs() < NEGLIGIBLE_MS.max(0.05 * before) => "gains nothing here: the error goes",
         difference if difference < 0.0 => "cuts the error",
         _ => "raises the error",
     };
-    Some(format!("{change} {verb} from {before:.3} ms ({from}) to {after:.3} ms ({to})."))
+    Some(format!("{change} {verb} from {before:.3} ms ({from}) to {after:.3} ms ({to}), on average."))
 }
 
 fn smoothest(summary: &Summary) -> Option<String> {
-    let on_time = summary.modes.iter().filter(|(_, lane)| speed_fault(&summary.display, lane).is_none());
-    let errors: Vec<_> = on_time.filter_map(|(mode, lane)| Some((mode.name(), lane.error_rms_ms?))).collect();
+    // `locked` has the right speed only by luck, on this display.
+    let usable = summary.modes.iter().filter(|(mode, _)| *mode != Mode::Locked);
+    let on_time = usable.filter(|(_, lane)| speed_fault(&summary.display, lane).is_none());
+    let errors: Vec<_> = on_time.filter_map(|(mode, lane)| Some((mode.name(), lane.error_mean_ms?))).collect();
     let least = errors.iter().map(|&(_, error)| error).min_by(f64::total_cmp).filter(|_| summary.modes.len() > 1)?;
     let best: Vec<_> =
         errors.iter().filter(|(_, error)| error - least < NEGLIGIBLE_MS).map(|&(name, _)| name).collect();

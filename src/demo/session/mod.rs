@@ -1,5 +1,6 @@
 //! One run, its flags, and everything that it writes.
 
+pub mod answer;
 pub mod file;
 pub mod flags;
 pub mod frames;

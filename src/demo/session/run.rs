@@ -103,8 +103,13 @@ impl Session {
 
     /// The summary of everything so far, the frames still in flight included.
     pub fn conclude(&mut self) -> Summary {
+        self.conclude_watching(|_| {})
+    }
+
+    /// Also shows `watch` each of the frames still in flight.
+    pub fn conclude_watching(&mut self, mut watch: impl FnMut(&JudgedFrame)) -> Summary {
         self.comparison.flush();
-        self.write_judged(&mut |_| {});
+        self.write_judged(&mut watch);
         self.comparison.summary()
     }
 

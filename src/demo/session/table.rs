@@ -2,11 +2,13 @@
 
 use std::fmt::Write;
 
+use super::answer;
 use crate::Pace;
+use crate::demo::judge::finding::PacingTrial;
 use crate::demo::judge::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
 use crate::demo::judge::verdict;
 
-pub const HEADINGS: [&str; 12] = [
+const HEADINGS: [&str; 12] = [
     "speed %",
     "drift ms",
     "dropped ms",
@@ -22,7 +24,7 @@ pub const HEADINGS: [&str; 12] = [
 ];
 
 /// A lane's figures, under `HEADINGS`.
-pub fn cells(lane: &ModeSummary) -> [String; 12] {
+fn cells(lane: &ModeSummary) -> [String; 12] {
     let number = |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
     let histogram: Vec<_> = lane.ticks_per_frame.iter().map(|(ticks, frames)| format!("{ticks}:{frames}")).collect();
     [
@@ -40,6 +42,14 @@ pub fn cells(lane: &ModeSummary) -> [String; 12] {
         number(lane.input_lag_ms, 1),
         histogram.join(" "),
     ]
+}
+
+/// The headings, and each lane's figures under them. A column in which no lane has a figure is left out.
+pub fn columns(summary: &Summary) -> (Vec<String>, Vec<Vec<String>>) {
+    let rows: Vec<_> = summary.modes.iter().map(|(_, lane)| cells(lane)).collect();
+    let has_figures = |column: &usize| rows.iter().any(|row| row[*column] != "-");
+    let kept = |row: &[String; 12]| (0..row.len()).filter(has_figures).map(|column| row[column].clone()).collect();
+    (kept(&HEADINGS.map(String::from)), rows.iter().map(kept).collect())
 }
 
 pub fn describe_display(display: &DisplaySummary) -> String {
@@ -65,11 +75,17 @@ pub fn describe_display(display: &DisplaySummary) -> String {
 }
 
 pub fn render(summary: &Summary) -> String {
-    let mut rows = vec![("mode", HEADINGS.map(String::from))];
-    rows.extend(summary.modes.iter().map(|(mode, lane)| (mode.name(), cells(lane))));
+    let (headings, figures) = columns(summary);
+    let mut rows = vec![("mode", headings)];
+    rows.extend(summary.modes.iter().map(|(mode, _)| mode.name()).zip(figures));
     let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or(0);
 
-    let mut text = format!("Display: {}\n", describe_display(&summary.display));
+    let mut text =
+        summary.faults.as_ref().map(|found| answer::render(found, summary.display.seconds)).unwrap_or_default();
+    let _ = writeln!(text, "Display: {}", describe_display(&summary.display));
+    if let Some(spread) = summary.deltas {
+        let _ = writeln!(text, "{spread}");
+    }
     let pacing = &summary.pacing;
     if pacing.pace != Pace::Off {
         let _ = writeln!(
@@ -81,7 +97,11 @@ pub fn render(summary: &Summary) -> String {
         );
     }
     text.push('\n');
-    for (name, [figures @ .., histogram]) in &rows {
+    if summary.faults.is_some() {
+        text.push_str("What other loops would have drawn from the same frames:\n");
+    }
+    for (name, cells) in &rows {
+        let [figures @ .., histogram] = &cells[..] else { continue };
         let figures = figures.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column) + 2));
         let _ = writeln!(text, "{name:<12}{}  {histogram}", figures.collect::<String>());
     }
@@ -90,6 +110,9 @@ pub fn render(summary: &Summary) -> String {
         if let Some(complaint) = verdict::complaint(&summary.display, *mode, lane) {
             let _ = writeln!(text, "  {mode:<12}  {complaint}");
         }
+    }
+    if let Some(trial) = summary.faults.as_ref().and_then(|answer| answer.pacing.as_ref()) {
+        let _ = writeln!(text, "\n{}\n  {}", PacingTrial::INTRODUCTION, trial.command(&trial.path));
     }
     text
 }

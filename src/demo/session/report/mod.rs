@@ -3,7 +3,6 @@
 mod html;
 mod page;
 mod plot;
-mod series;
 mod traces;
 
 use anyhow::Result;

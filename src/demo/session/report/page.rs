@@ -4,8 +4,8 @@ use std::fmt::{self, Formatter};
 
 use super::html::Escaped;
 use super::plot::{Plot, Strip};
-use super::series::{Extremes, Series};
 use super::traces::Traces;
+use crate::demo::judge::series::{Extremes, Series};
 use crate::demo::judge::summary::{Evidence, ModeSummary, Summary};
 use crate::demo::judge::verdict;
 use crate::demo::loops::settings::Settings;
@@ -55,7 +55,8 @@ impl fmt::Display for Page<'_> {
 impl Page<'_> {
     fn write_verdict(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("<section id=\"verdict\"><h2>Verdict</h2>\n")?;
-        for sentence in verdict::sentences(self.summary) {
+        let faults = self.summary.faults.iter().flat_map(|answer| &answer.faults).map(ToString::to_string);
+        for sentence in faults.chain(verdict::sentences(self.summary)) {
             writeln!(f, "<p>{}</p>", Escaped(&sentence))?;
         }
         f.write_str("</section>\n")
@@ -66,17 +67,18 @@ impl Page<'_> {
         writeln!(f, "<section id=\"table\"><h2>The loops</h2>")?;
         writeln!(f, "<p>Display: {}.</p>", Escaped(&table::describe_display(display)))?;
         // The last column, of ticks per frame, stands beside its plot instead.
-        let [headings @ .., _] = table::HEADINGS;
+        let (mut headings, rows) = table::columns(self.summary);
+        headings.pop();
         f.write_str("<div class=\"wide\"><table><thead><tr><th>mode</th>")?;
         headings.iter().try_for_each(|heading| write!(f, "<th>{heading}</th>"))?;
         f.write_str("</tr></thead><tbody>\n")?;
-        for (mode, lane) in modes {
+        for ((mode, lane), cells) in modes.iter().zip(rows) {
             write!(f, "<tr><th scope=\"row\">{mode} <small>{}</small>", Escaped(mode.rule()))?;
             if let Some(complaint) = verdict::complaint(display, *mode, lane) {
                 write!(f, " <em>{}</em>", Escaped(complaint))?;
             }
             f.write_str("</th>")?;
-            table::cells(lane)[..headings.len()].iter().try_for_each(|cell| write!(f, "<td>{cell}</td>"))?;
+            cells[..headings.len()].iter().try_for_each(|cell| write!(f, "<td>{cell}</td>"))?;
             f.write_str("</tr>\n")?;
         }
         f.write_str("</tbody></table></div>\n<dl>")?;

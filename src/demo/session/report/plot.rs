@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::html::Escaped;
-use super::series::{Extremes, Series};
+use crate::demo::judge::series::{Extremes, Series};
 
 /// A strip's own coordinates, which the page stretches to whatever room it has.
 const WIDTH: f64 = 2000.0;

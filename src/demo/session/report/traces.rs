@@ -2,28 +2,28 @@
 
 use std::time::Duration;
 
-use super::series::Series;
 use crate::demo::judge::metrics::{DrawnFrame, JudgedFrame};
+use crate::demo::judge::series::Series;
 use crate::demo::milliseconds;
 
 pub struct Traces {
     /// By the wall clock, pauses apart.
     pub elapsed: Duration,
-    pub lanes: Vec<LaneHistory>,
+    pub lanes: Vec<LaneTrace>,
     /// Which of these is plotted is known only at the end, from the evidence.
-    pub by_display: Timeline,
-    pub by_wall_clock: Timeline,
+    pub by_display: ClockTrace,
+    pub by_wall_clock: ClockTrace,
 }
 
 #[derive(Clone, Default)]
-pub struct LaneHistory {
+pub struct LaneTrace {
     pub errors_ms: Series,
     pub ticks: Series,
 }
 
 /// The time between frames on one clock, and each lane's drift from that clock.
 #[derive(Clone)]
-pub struct Timeline {
+pub struct ClockTrace {
     pub intervals_ms: Series,
     pub drifts: Vec<Drift>,
 }
@@ -37,8 +37,8 @@ pub struct Drift {
 
 impl Traces {
     pub fn new(lanes: usize) -> Self {
-        let timeline = Timeline { intervals_ms: Series::default(), drifts: vec![Drift::default(); lanes] };
-        let lanes = vec![LaneHistory::default(); lanes];
+        let timeline = ClockTrace { intervals_ms: Series::default(), drifts: vec![Drift::default(); lanes] };
+        let lanes = vec![LaneTrace::default(); lanes];
         Self { elapsed: Duration::ZERO, lanes, by_display: timeline.clone(), by_wall_clock: timeline }
     }
 
@@ -59,7 +59,7 @@ impl Traces {
     }
 }
 
-impl Timeline {
+impl ClockTrace {
     fn add(&mut self, elapsed: Duration, interval_ms: Option<f64>, frame: &DrawnFrame) {
         if let Some(interval_ms) = interval_ms {
             self.intervals_ms.add(elapsed, interval_ms);

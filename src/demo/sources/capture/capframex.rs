@@ -1,21 +1,16 @@
 //! CapFrameX's JSON, which keeps PresentMon's v1 columns as arrays.
 
-use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
-use super::fields::normalised;
+use super::names::Header;
 use super::presentmon::PresentMon;
 use super::rows::Rows;
-use super::table::Header;
 
 /// Each column comes whole before the next, so JSON cannot be streamed by the frame.
 pub const MAX_JSON_BYTES: u64 = 64 << 20;
-
-const COLUMNS: [&str; 5] = ["timeinseconds", "msbetweenpresents", "msinpresentapi", "msuntildisplayed", "dropped"];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -38,32 +33,35 @@ struct Run {
     columns: Columns,
 }
 
-/// The arrays that we read, by name. The rest are never held in memory.
-#[derive(Default)]
-struct Columns(Vec<(String, Vec<Cell>)>);
-
-impl<'de> Deserialize<'de> for Columns {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
-    }
+/// The arrays that we read. The rest are never held in memory.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Columns {
+    #[serde(alias = "timeInSeconds", alias = "timeinseconds")]
+    time_in_seconds: Option<Vec<Cell>>,
+    #[serde(alias = "msBetweenPresents", alias = "msbetweenpresents")]
+    ms_between_presents: Option<Vec<Cell>>,
+    #[serde(rename = "MsInPresentAPI", alias = "msInPresentAPI", alias = "msinpresentapi")]
+    ms_in_present_api: Option<Vec<Cell>>,
+    #[serde(alias = "msUntilDisplayed", alias = "msuntildisplayed")]
+    ms_until_displayed: Option<Vec<Cell>>,
+    #[serde(alias = "dropped")]
+    dropped: Option<Vec<Cell>>,
+    #[serde(alias = "cpuActive", alias = "cpuactive")]
+    cpu_active: Option<Vec<Cell>>,
 }
 
-impl<'de> Visitor<'de> for Columns {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object of columns")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(name) = map.next_key::<String>()? {
-            if !COLUMNS.contains(&normalised(&name).as_str()) {
-                map.next_value::<IgnoredAny>()?;
-            } else if let Some(cells) = map.next_value::<Option<Vec<Cell>>>()?.filter(|cells| !cells.is_empty()) {
-                self.0.push((name, cells));
-            }
-        }
-        Ok(self)
+impl Columns {
+    fn filled(self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+        let all = [
+            ("TimeInSeconds", self.time_in_seconds),
+            ("MsBetweenPresents", self.ms_between_presents),
+            ("MsInPresentAPI", self.ms_in_present_api),
+            ("MsUntilDisplayed", self.ms_until_displayed),
+            ("Dropped", self.dropped),
+            ("CpuActive", self.cpu_active),
+        ];
+        all.into_iter().filter_map(|(name, cells)| Some((name, cells.filter(|cells| !cells.is_empty())?))).unzip()
     }
 }
 
@@ -95,23 +93,22 @@ pub fn read(input: impl BufRead, size: Option<u64>, rows: &mut Rows) -> Result<P
         session => session.context("it is JSON, but not a CapFrameX capture")?,
     };
 
-    rows.bad.place = "frame";
+    rows.bad.counts_frames = true;
     let process = session.info.and_then(|info| info.process_name).unwrap_or_default();
+    let has_several = session.runs.len() > 1;
     let mut first_format = None;
-    for (number, Run { columns: Columns(columns) }) in (1..).zip(&session.runs) {
-        let names: Vec<&str> = columns.iter().map(|(name, _)| name.as_str()).chain(["Application"]).collect();
+    for (number, run) in (1..).zip(session.runs) {
+        let (mut names, columns) = run.columns.filled();
+        names.push("Application");
         let Some((format, layout)) = PresentMon::detect(&Header::new(&names)) else { continue };
         first_format.get_or_insert(format);
-        let run = if session.runs.len() > 1 { format!("run{number}") } else { String::new() };
-        for index in 0..columns.iter().map(|(_, cells)| cells.len()).max().unwrap_or(0) {
-            let row = layout.gather(|column| match columns[column.index].1.get(index) {
+        let run = if has_several { format!("run{number}") } else { String::new() };
+        for index in 0..columns.iter().map(Vec::len).max().unwrap_or(0) {
+            let row = layout.gather(|column| match columns[column.index].get(index) {
                 Some(cell) => Ok(cell.0),
                 None => Err(format!("{} ends before it", column.name)),
             });
-            match row {
-                Ok(cells) => rows.push(index as u64 + 1, [&process, "", &run], cells)?,
-                Err(cause) => rows.bad.add(index as u64 + 1, cause),
-            }
+            rows.push(index as u64 + 1, [&process, "", &run], row)?;
         }
     }
     first_format.context("too few frames: no run in it has TimeInSeconds or MsBetweenPresents")

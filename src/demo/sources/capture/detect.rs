@@ -2,97 +2,154 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::fields::{Dialect, normalised};
+use super::columns::{Candidate, Sample};
+use super::fields::{Dialect, Splitter};
 use super::format::Format;
-use super::game_log::{GameLog, is_heading};
+use super::game_log::GameLog;
 use super::list::List;
 use super::mangohud::MangoHud;
+use super::names::{Column, Header, Role, normalised};
 use super::presentmon::PresentMon;
-use super::table::{Header, Layout, Table};
-use super::text::printable;
+use super::refusals;
+use super::table::{Layout, Table};
+use super::text::{is_comment, printable};
+use super::units::Unit;
 
-/// How far down a header may lie, in lines that are not empty.
+/// How many lines that are not empty may stand above a header.
 const MAX_TITLE_LINES: usize = 200;
+
+type Head = [(u64, String)];
 
 pub enum Kind {
     Json,
     Table(Box<dyn Format>, Box<Table>),
-    List(List),
+    List(Box<dyn Format>, Box<List>),
 }
 
-/// What a file is, from its first lines.
-pub fn detect(head: &[(u64, String)]) -> Result<Kind> {
+/// What a file is, from its first lines. `wanted` and `unit` are the flags.
+pub fn detect(head: &Head, wanted: Option<&str>, unit: Option<Unit>) -> Result<Kind> {
     let Some((_, first)) = head.first() else { bail!("it is empty") };
-    if is_json(head) {
-        return Ok(Kind::Json);
+    let top = &head[..head.len().min(MAX_TITLE_LINES + 1)];
+    refusals::refuse_by_name(top)?;
+    if let Some(kind) = is_json(top).then_some(Kind::Json).or_else(|| tools_table(head, top.len())) {
+        ensure!(wanted.is_none(), "it is a tool's capture, whose columns are known, so --column does not apply");
+        return Ok(kind);
     }
-    refuse_summaries(head)?;
-    let table = find_table(head, PresentMon::detect)
-        .or_else(|| find_table(head, MangoHud::detect))
-        .or_else(|| find_table(head, GameLog::detect));
-    if let Some(table) = table {
-        return Ok(table);
+    let sample = |candidates, times_of_day_ms| Sample { candidates, times_of_day_ms, wanted, unit };
+    if let Some((mut table, candidates)) = games_table(head, top.len(), wanted) {
+        let has = |role| candidates.iter().any(|candidate| candidate.column.role == role);
+        if has(Role::Timestamp) && has(Role::Ticks) != has(Role::Animation) && wanted.is_none() {
+            let missing = if has(Role::Ticks) { "animation_ms" } else { "ticks" };
+            bail!("it has no {missing} column. A log of your own loop needs now_ms,ticks,animation_ms");
+        }
+        let log = GameLog::new(&sample(candidates, Vec::new()))?;
+        table.layout = log.layout.clone();
+        return Ok(Kind::Table(Box::new(log), Box::new(table)));
     }
-    match List::detect(head)? {
-        Some(list) => Ok(Kind::List(list)),
-        None if head.len() == 1 && is_heading(first) => bail!("too few frames: it has only a heading"),
-        None => bail!(
+    let is_header = |text: &str| ["nowms", "processid"].iter().any(|name| normalised(text).contains(name));
+    if let [(line, _)] = head[top.len()..].iter().filter(|(_, text)| is_header(text)).collect::<Vec<_>>()[..] {
+        bail!("its header is on line {line}, below more than the limit of {MAX_TITLE_LINES} title lines");
+    }
+    refusals::refuse_surface_flinger(head)?;
+    let Some((mut list, candidates, times_of_day_ms)) = List::detect(head) else {
+        ensure!(head.len() > 1 || Column::new(0, first).role == Role::Other, "too few frames: it has only a heading");
+        bail!(
             "it is in no known format; it starts \"{}\". replay reads framestamp's recordings, captures by PresentMon, \
-             OCAT, FrameView, CapFrameX and MangoHud, lists of frame times, and logs headed now_ms,ticks,animation_ms",
+             OCAT, FrameView, CapFrameX and MangoHud, lists of frame times, and logs headed now_ms,ticks,animation_ms. \
+             Dates, times of day and source positions in a line are not frame times",
             printable(first)
-        ),
-    }
+        );
+    };
+    let log = GameLog::new(&sample(candidates, times_of_day_ms))?;
+    list.layout = log.layout.clone();
+    Ok(Kind::List(Box::new(log), Box::new(list)))
 }
 
-/// One object, perhaps under a title. A log with an object on each line is a list.
-fn is_json(head: &[(u64, String)]) -> bool {
+/// One object, perhaps under a title. A log with an object on each line is a list, and so is an object's only array.
+fn is_json(top: &Head) -> bool {
     let opens = |(_, text): &(u64, String)| text.trim_start().starts_with('{');
-    let Some(start) = head.iter().take(MAX_TITLE_LINES).position(opens) else { return false };
-    let mut characters = head[start..].iter().flat_map(|(_, text)| text.chars()).filter(|c| !c.is_whitespace());
-    matches!(characters.nth(1), Some('"' | '}')) && !head[start + 1..].first().is_some_and(opens)
+    let Some(start) = top.iter().position(opens) else { return false };
+    let text: String = top[start..].iter().flat_map(|(_, text)| text.split_whitespace()).collect();
+    let arrays: Vec<&str> = text.split('[').skip(1).collect();
+    let is_one_list = matches!(arrays[..], [only] if only.starts_with(char::is_numeric));
+    text[1..].starts_with(['"', '}']) && !top.get(start + 1).is_some_and(opens) && !is_one_list
 }
 
-fn find_table<F: Format + 'static>(head: &[(u64, String)], detect: fn(&Header) -> Option<(F, Layout)>) -> Option<Kind> {
-    let rows_after = |index: usize| head[index + 1..].iter().map(|(_, text)| text.as_str());
-    let candidates = head.iter().enumerate().take(MAX_TITLE_LINES).filter_map(|(index, (line, text))| {
-        let dialect = Dialect::of_header(text);
-        let names = dialect.fields(text.trim_start_matches(['#', '/', ' ']));
-        let (format, layout) = detect(&Header::new(&names))?;
-        // A title can hold a word such as "time" too, but then the lines below do not fit it.
-        let is_name = |name: &&str| !name.starts_with(|c: char| c.is_ascii_digit());
-        let fits = |row: &str| dialect.fields(row).len() >= names.len().min(3);
-        let heads_rows = index + 1 == head.len() || rows_after(index).take(3).any(fits);
-        let is_header = layout.written_by_tool || (names.len() > 1 && names.iter().all(is_name) && heads_rows);
-        let columns = layout.cells.iter().flatten().count();
-        let is_prose = dialect.is_spaced() && columns * 2 <= names.len();
-        (is_header && !is_prose).then_some((columns, index, *line, text, dialect, format, layout))
-    });
-    let (_, index, header_line, text, dialect, format, layout) =
-        candidates.min_by_key(|candidate| std::cmp::Reverse(candidate.0))?;
-    let dialect = dialect.with_numbers_of(rows_after(index));
-    Some(Kind::Table(Box::new(format), Box::new(Table { header_line, header_text: text.clone(), dialect, layout })))
+fn header_of(text: &str, dialect: Dialect) -> Header {
+    Header::new(&Splitter::new(dialect).all(text.trim_start_matches(['#', '/', ' '])))
 }
 
-/// Files that lie beside a capture or look like one, but do not hold every frame.
-fn refuse_summaries(head: &[(u64, String)]) -> Result<()> {
-    for (_, text) in head.iter().take(MAX_TITLE_LINES) {
-        let letters: String = normalised(text).chars().filter(|c| c.is_alphabetic()).collect();
-        ensure!(
-            !letters.starts_with("framemodeticksanimationms"),
-            "it is the output of --frames, which has no clock readings. Make a recording with --record"
-        );
-        ensure!(
-            !letters.ends_with("frameticksdeltamsaccumulatorms"),
-            "it is the output of --log-irregular, which skips frames. Make a recording with --record"
-        );
-        ensure!(
-            !letters.ends_with("elapsedmstotaldriftmscount"),
-            "it is the output of --log-ticks, which skips frames. Make a recording with --record"
-        );
-        ensure!(
-            !letters.starts_with("minfpsminfps"),
-            "it is MangoHud's summary, which has no frames. Replay the log beside it, without _summary in its name"
-        );
+/// The table whose header is `head[at]`, with the fields of its rows up to `end`.
+fn table_at(head: &Head, at: usize, end: usize, dialect: Dialect, layout: Layout) -> (Table, Vec<Vec<String>>) {
+    let (header_line, header_text) = head[at].clone();
+    let mut splitter = Splitter::new(dialect);
+    let rows = head[at + 1..end].iter().filter(|(_, text)| !is_comment(text) && *text != header_text);
+    let rows: Vec<_> = rows.map(|(_, text)| splitter.all(text)).collect();
+    (Table { header_line, header_text, dialect: dialect.with_numbers_of(rows.iter().flatten()), layout }, rows)
+}
+
+fn tools_table(head: &Head, top: usize) -> Option<Kind> {
+    fn boxed<F: Format + 'static>((format, layout): (F, Layout)) -> (Box<dyn Format>, Layout) {
+        (Box::new(format), layout)
     }
-    Ok(())
+    let tables = (0..top).rev().filter_map(|at| {
+        let dialect = Dialect::of_header(&head[at].1);
+        let header = header_of(&head[at].1, dialect);
+        let (format, layout) =
+            PresentMon::detect(&header).map(boxed).or_else(|| MangoHud::detect(&header).map(boxed))?;
+        let known = layout.cells.iter().flatten().count();
+        (!is_prose(dialect, known, &header)).then_some((known, at, dialect, format, layout))
+    });
+    let (_, at, dialect, format, layout) = tables.max_by_key(|(known, ..)| *known)?;
+    Some(Kind::Table(format, Box::new(table_at(head, at, head.len(), dialect, layout).0)))
+}
+
+/// Of the headers that name a time, the one with the most numbers under such names. A summary may stand above it.
+fn games_table(head: &Head, top: usize, wanted: Option<&str>) -> Option<(Table, Vec<Candidate>)> {
+    let is_time = |column: &Column| {
+        let is_wanted = wanted.is_some_and(|wanted| wanted.parse::<usize>().is_err() && column.answers_to(wanted));
+        let is_frame_time = column.role == Role::Frame && column.unit.is_some();
+        is_wanted
+            || is_frame_time
+            || matches!(column.role, Role::Delta | Role::FrameTime | Role::Timestamp | Role::Time)
+    };
+    let is_known = |column: &Column| column.role != Role::Other || is_time(column);
+    let mut headers = Vec::new();
+    for (at, (_, text)) in head[..top].iter().enumerate() {
+        for is_wrapped in [false, true] {
+            let dialect = Dialect::of_header(text).wrapped(is_wrapped);
+            let header = header_of(text, dialect);
+            // A title can hold a word such as "time" too, but then the lines below do not fit it.
+            let fits = |(_, row): &(u64, String)| Splitter::new(dialect).split(row).count() >= header.0.len().min(3);
+            let are_names =
+                header.0.len() > 1 && !header.0.iter().any(|column| column.name.starts_with(char::is_numeric));
+            let known = header.0.iter().filter(|column| is_known(column)).count();
+            let is_header = are_names && header.0.iter().any(is_time) && !is_prose(dialect, known, &header);
+            let is_new = !head[..at].iter().any(|(_, earlier)| earlier == text);
+            if is_header && is_new && (at + 1 == head.len() || head[at + 1..].iter().take(3).any(fits)) {
+                headers.push((at, dialect, header));
+            }
+        }
+    }
+    let tables = headers.iter().rev().map(|(at, dialect, header)| {
+        let end = headers.iter().map(|(next, ..)| *next).find(|next| next > at).unwrap_or(head.len());
+        let (table, rows) = table_at(head, *at, end, *dialect, Layout::default());
+        let candidates = header.0.iter().filter_map(|column| {
+            let values: Vec<_> = rows.iter().map(|row| table.dialect.value(row.get(column.index)?)).collect();
+            let has_numbers = values.iter().flatten().any(|value| value.is_finite());
+            let values = values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect();
+            let is_of_loop = matches!(column.role, Role::Ticks | Role::Animation | Role::Displayed | Role::Camera);
+            (has_numbers || is_of_loop || rows.is_empty()).then(|| Candidate { column: column.clone(), values })
+        });
+        let candidates: Vec<_> = candidates.collect();
+        (table, candidates)
+    });
+    tables.max_by_key(|(_, candidates)| {
+        let known = candidates.iter().filter(|candidate| is_known(&candidate.column));
+        known.flat_map(|candidate| &candidate.values).filter(|value| value.is_finite()).count()
+    })
+}
+
+fn is_prose(dialect: Dialect, known_names: usize, header: &Header) -> bool {
+    dialect.is_spaced() && known_names * 2 <= header.0.len()
 }

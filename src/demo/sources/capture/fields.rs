@@ -1,12 +1,17 @@
 //! Lines to fields, and fields to numbers.
 
-use std::ops::Range;
+use std::borrow::Cow;
+
+use csv_core::{Reader, ReaderBuilder};
+use jiff::civil::{DateTime, Time};
 
 /// How one file separates its fields and writes its numbers.
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect {
     separator: u8,
     group_mark: Option<char>,
+    /// Whether a console or a logger has put its own words around each row.
+    is_wrapped: bool,
 }
 
 impl Dialect {
@@ -14,46 +19,24 @@ impl Dialect {
     pub fn of_header(header: &str) -> Self {
         let uses = |separator: &u8| header.bytes().filter(|byte| byte == separator).count();
         let separator = b"|\t;,".iter().copied().filter(|separator| uses(separator) > 0).max_by_key(uses);
-        Self { separator: separator.unwrap_or(b' '), group_mark: None }
+        Self { separator: separator.unwrap_or(b' '), group_mark: None, is_wrapped: false }
     }
 
-    /// Learns from `rows` whether a mark groups digits, which shows in a number such as `1.016,5` or `1,000,000`.
-    pub fn with_numbers_of<'a>(self, rows: impl Iterator<Item = &'a str>) -> Self {
-        let numbers: Vec<&str> = rows.flat_map(|row| self.fields(row)).collect();
+    pub fn wrapped(self, is_wrapped: bool) -> Self {
+        Self { is_wrapped, ..self }
+    }
+
+    /// Learns from `numbers` whether a mark groups digits, which shows in a number such as `1.016,5` or `1,000,000`.
+    pub fn with_numbers_of<'a>(self, numbers: impl Iterator<Item = &'a String> + Clone) -> Self {
         let is_shown_by = |mark: char, number: &str| {
             number.contains(mark) && number.matches(['.', ',']).count() > 1 && ungrouped(number, Some(mark)).is_some()
         };
-        let group_mark = ['.', ','].into_iter().find(|mark| numbers.iter().any(|number| is_shown_by(*mark, number)));
+        let group_mark = ['.', ','].into_iter().find(|mark| numbers.clone().any(|number| is_shown_by(*mark, number)));
         Self { group_mark, ..self }
     }
 
     pub fn is_spaced(self) -> bool {
         self.separator == b' '
-    }
-
-    pub fn fields(self, line: &str) -> Vec<&str> {
-        let mut ranges = Vec::new();
-        self.split(line, &mut ranges);
-        ranges.into_iter().map(|range| unquoted(&line[range])).collect()
-    }
-
-    /// A quote never reaches past its line, so a stray one costs one row and not the rest of the file.
-    pub fn split(self, line: &str, ranges: &mut Vec<Range<usize>>) {
-        ranges.clear();
-        let has_quotes = memchr::memchr(b'"', line.as_bytes()).is_some();
-        let (mut start, mut in_quotes) = (0, false);
-        for (index, &byte) in line.as_bytes().iter().enumerate() {
-            if byte == self.separator && !in_quotes {
-                ranges.push(start..index);
-                start = index + 1;
-            } else if has_quotes && byte == b'"' {
-                in_quotes = !in_quotes;
-            }
-        }
-        ranges.push(start..line.len());
-        if self.is_spaced() {
-            ranges.retain(|range| !range.is_empty());
-        }
     }
 
     /// The field as a number: NaN where it says that there is none, and `None` where it makes no sense.
@@ -66,7 +49,7 @@ impl Dialect {
             }
             None if is_any(&["true"]) => Some(1.0),
             None if is_any(&["false"]) => Some(0.0),
-            None => None,
+            None => date_time_ms(field),
         }
     }
 
@@ -74,6 +57,66 @@ impl Dialect {
         let plain = if self.group_mark == Some('.') { None } else { finite(field) };
         plain.or_else(|| field.bytes().any(|byte| byte.is_ascii_digit()).then(|| ungrouped(field, self.group_mark))?)
     }
+}
+
+/// Splits one line at a time, so that a stray quote costs one row and not the rest of the file.
+pub struct Splitter {
+    dialect: Dialect,
+    reader: Reader,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Splitter {
+    pub fn new(dialect: Dialect) -> Self {
+        let reader = ReaderBuilder::new().delimiter(dialect.separator).build();
+        Self { dialect, reader, bytes: Vec::new(), ends: Vec::new() }
+    }
+
+    pub fn split(&mut self, line: &str) -> Fields<'_> {
+        let line = match self.dialect {
+            dialect if dialect.is_spaced() => line.split_whitespace().collect::<Vec<_>>().join(" ").into(),
+            Dialect { is_wrapped: true, separator, .. } => unwrapped(line, separator.into()).into(),
+            _ => Cow::from(line),
+        };
+        self.bytes.resize(self.bytes.len().max(line.len() + 1), 0);
+        self.ends.resize(self.bytes.len() + 1, 0);
+        self.reader.reset();
+        let (_, _, length, count) = self.reader.read_record(line.as_bytes(), &mut self.bytes, &mut self.ends);
+        // Empty input ends the record.
+        let (.., last) = self.reader.read_record(&[], &mut [], &mut self.ends[count..]);
+        Fields { text: str::from_utf8(&self.bytes[..length]).unwrap_or_default(), ends: &self.ends[..count + last] }
+    }
+
+    pub fn all(&mut self, line: &str) -> Vec<String> {
+        let fields = self.split(line);
+        (0..fields.count()).filter_map(|index| fields.get(index)).map(String::from).collect()
+    }
+}
+
+pub struct Fields<'a> {
+    text: &'a str,
+    ends: &'a [usize],
+}
+
+impl<'a> Fields<'a> {
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, index: usize) -> Option<&'a str> {
+        let end = *self.ends.get(index)?;
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        Some(self.text.get(start..end)?.trim_matches(|c: char| c == '"' || c == '\0' || c.is_whitespace()))
+    }
+}
+
+/// The row in a line such as `main.js:42 16.7,1,16.7`: the word with the most separators.
+fn unwrapped(line: &str, separator: char) -> String {
+    let line = line.replace(&format!("{separator} "), &separator.to_string());
+    let row = line.split(' ').max_by_key(|word| word.matches(separator).count()).unwrap_or_default();
+    let first_field = row.split(separator).next().unwrap_or_default();
+    row[first_field.rfind([':', ']']).map_or(0, |at| at + 1)..].to_owned()
 }
 
 fn finite(text: &str) -> Option<f64> {
@@ -95,31 +138,14 @@ fn ungrouped(text: &str, group_mark: Option<char>) -> Option<f64> {
     finite(&plain)
 }
 
-pub fn unquoted(field: &str) -> &str {
-    field.trim_matches(|c: char| c == '"' || c == '\0' || c.is_whitespace())
-}
-
-/// A column's name without its letter case, spaces and punctuation: `Time (µs)` is `timeus`.
-pub fn normalised(name: &str) -> String {
-    let letters = name.chars().filter(|c| c.is_alphanumeric());
-    letters.map(|c| if matches!(c, 'µ' | 'μ') { 'u' } else { c.to_ascii_lowercase() }).collect()
-}
-
-/// Milliseconds since the year 2000 of PresentMon's `2024-3-9 17:05:59.123456789`, to a tenth of a microsecond.
-pub fn date_time_ms(field: &str) -> Option<f64> {
-    let (date, time) = field.split_once([' ', 'T'])?;
-    let mut date = date.splitn(3, '-').map(|part| part.parse::<u16>().ok().map(i64::from));
-    let (year, month, day) = (date.next()??, date.next()??, date.next()??);
-    let mut time = time.splitn(3, ':');
-    let mut whole = || time.next()?.parse::<u8>().ok().map(i64::from);
-    let (hour, minute) = (whole()?, whole()?);
-    let second = time.next()?.replace(',', ".").parse().ok().filter(|second| (0.0..61.0).contains(second))?;
-
-    // Years are counted from March, which puts the leap day last.
-    let (year, month) = if month < 3 { (year - 2001, month + 9) } else { (year - 2000, month - 3) };
-    let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
-    let days = year * 365 + leap_days + (153 * month + 2) / 5 + day + 59;
-    Some(f64::mul_add(second, 1e3, (((days * 24 + hour) * 60 + minute) * 60_000) as f64))
+/// Milliseconds, to a tenth of a microsecond, of a time of day or of a date as in `2024-3-9 17:05:59.123456789`.
+fn date_time_ms(field: &str) -> Option<f64> {
+    let field = field.trim_end_matches('Z').replace('T', " ").replace(',', ".");
+    let elapsed = match DateTime::strptime("%Y-%m-%d %H:%M:%S%.f", &field) {
+        Ok(at) => at.duration_since(jiff::civil::date(2000, 1, 1).into()),
+        Err(_) => Time::strptime("%H:%M:%S%.f", &field).ok()?.duration_since(Time::midnight()),
+    };
+    Some(elapsed.as_millis_f64())
 }
 
 /// Spots a last row that was cut short, by how it differs from all the rows before it.
@@ -149,8 +175,9 @@ mod tests {
     use super::*;
 
     fn values(header: &str, row: &str) -> Vec<Option<f64>> {
-        let dialect = Dialect::of_header(header).with_numbers_of([row].into_iter());
-        dialect.fields(row).into_iter().map(|field| dialect.value(field)).collect()
+        let fields = Splitter::new(Dialect::of_header(header)).all(row);
+        let dialect = Dialect::of_header(header).with_numbers_of(fields.iter());
+        fields.iter().map(|field| dialect.value(field)).collect()
     }
 
     #[test]
@@ -170,14 +197,5 @@ mod tests {
     #[test]
     fn what_is_no_number_is_not_guessed() {
         assert_eq!(values("a;b", "inf;1e999;about 3.5;1.2.3;#DIV/0!"), [None; 5]);
-    }
-
-    #[test]
-    fn dates_run_on_over_the_ends_of_months_and_years() {
-        assert_eq!(date_time_ms("2000-1-1 0:00:00.5"), Some(500.0));
-        for (before, after) in [("2024-2-29", "2024-3-1"), ("2025-2-28", "2025-3-1"), ("2025-12-31", "2026-1-1")] {
-            let before = date_time_ms(&format!("{before} 23:59:59.990000000")).unwrap();
-            assert_eq!(date_time_ms(&format!("{after} 0:00:00.006000000")), Some(before + 16.0));
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::frame::{Contents, OwnLoop};
 use super::rows::{Cells, Row};
 use super::units::Unit;
 
@@ -22,14 +23,19 @@ pub struct Calibration {
     pub order: Order,
     /// A frame that comes before the first row, where rows hold only the time between frames.
     pub first: Option<RawFrame>,
-    pub has_own_loop: bool,
-    /// How the times were understood, where that was a guess.
-    pub note: Option<String>,
+    pub contents: Contents,
+    /// How the times were understood.
+    pub notes: Vec<String>,
 }
 
 impl Calibration {
     pub fn new(order: Order, frame: impl FnMut(&Cells) -> Option<RawFrame> + 'static) -> Self {
-        Self { frame: Box::new(frame), order, first: None, has_own_loop: false, note: None }
+        Self { frame: Box::new(frame), order, first: None, contents: Contents::Readings, notes: Vec::new() }
+    }
+
+    pub fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
     }
 
     /// Frames that lie apart by what `cell` holds.
@@ -72,14 +78,6 @@ impl RawFrame {
     pub fn at(now_ms: f64) -> Self {
         Self { now_ms, presented_ms: None, displayed_ms: None, own: None }
     }
-}
-
-/// What a game's own loop did in one frame.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct OwnLoop {
-    pub ticks: u32,
-    pub animation_ms: f64,
-    pub camera_x: Option<f64>,
 }
 
 /// How much `cell` changes from each row to the next.

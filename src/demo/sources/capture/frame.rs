@@ -1,6 +1,5 @@
 //! One frame of a capture, as the readers hand it over.
 
-use super::format::OwnLoop;
 use crate::Timestamp;
 
 /// Times count from the first frame's reading.
@@ -13,4 +12,23 @@ pub struct CapturedFrame {
     /// `None` if the frame was never shown, or if the capture has no display times at all.
     pub displayed: Option<Timestamp>,
     pub own: Option<OwnLoop>,
+}
+
+/// What a game's own loop did in one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OwnLoop {
+    pub ticks: u32,
+    pub animation_ms: f64,
+    pub camera_x: Option<f64>,
+}
+
+/// How much a file's frames say about the game's loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contents {
+    /// When frames came, but nothing on how far they moved: the driver generated some, or `FrameClock` timed them.
+    FramesOnly,
+    /// When each frame read the clock.
+    Readings,
+    /// That, and what each frame drew.
+    OwnLoop,
 }

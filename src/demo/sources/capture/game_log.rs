@@ -1,92 +1,75 @@
-//! A table that a game wrote itself: `now_ms,ticks,animation_ms`, or any with a column of times or frame times.
+//! What a game wrote itself: a list or a table of its frames, or a log of its own loop.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::fields::normalised;
-use super::format::{Calibration, Format, Order, OwnLoop, RawFrame, counts_up, steps};
-use super::list;
-use super::names::{DELTA_NAMES, TIME_NAMES, unit_after};
+use super::columns::Sample;
+use super::format::{Calibration, Format, Order, RawFrame, counts_up, steps};
+use super::frame::{Contents, OwnLoop};
+use super::names::{Column, Role};
 use super::rows::Row;
-use super::table::{Column, Header, Layout};
+use super::table::Layout;
 use super::units::{Unit, median};
 
-const NOW: usize = 0;
-const DELTA: usize = 1;
-const FRAME: usize = 2;
-const TICKS: usize = 3;
-const ANIMATION: usize = 4;
-const DISPLAYED: usize = 5;
-const CAMERA: usize = 6;
+/// Deltas or timestamps.
+const TIME: usize = 0;
+const TICKS: usize = 1;
+const ANIMATION: usize = 2;
+const DISPLAYED: usize = 3;
+const CAMERA: usize = 4;
 
 pub struct GameLog {
-    layout: Layout,
-}
-
-/// Whether `line` names a single column of times or frame times.
-pub fn is_heading(line: &str) -> bool {
-    unit_after(&[TIME_NAMES, DELTA_NAMES].concat(), &normalised(line)).is_some()
+    pub layout: Layout,
+    holds_timestamps: bool,
+    /// The other columns that could have been meant.
+    others: String,
+    warning: Option<String>,
 }
 
 impl GameLog {
-    pub fn detect(header: &Header) -> Option<(Self, Layout)> {
-        let timed = |stems: &[&str]| stems.iter().find_map(|stem| header.find_by(|n| unit_after(&[stem], n).is_some()));
-        let mut layout = Layout::default();
-        let cells = &mut layout.cells;
-        cells[NOW] = timed(TIME_NAMES);
-        cells[DELTA] = timed(DELTA_NAMES);
-        cells[FRAME] = header.find(&["frame", "framenumber", "frameindex"]);
-        if cells[NOW].as_ref().is_some_and(|now| now.key.starts_with("now")) || timed(&["animation"]).is_some() {
-            cells[TICKS] = header.find(&["ticks"]);
-            cells[ANIMATION] = timed(&["animation"]);
-            cells[DISPLAYED] = timed(&["displayed"]);
-            cells[CAMERA] = header.find(&["camerax"]);
-            cells[NOW].as_ref()?;
-        } else if cells[DELTA].is_some() {
-            // Frame times are usually the finer of the two, and a `time` beside them may be the time of day.
-            cells[NOW] = None;
+    pub fn new(sample: &Sample<'_>) -> Result<Self> {
+        sample.ensure_no_skips()?;
+        let column = |role| sample.with_role(&[role]).map(|candidate| candidate.column.clone());
+        let mut layout = Layout { required: vec![TIME, TICKS, ANIMATION], ..Layout::default() };
+        let has_loop = column(Role::Ticks).and(column(Role::Animation)).is_some();
+        let clock = sample.wanted()?.or(sample.with_role(&[Role::Timestamp, Role::Time]));
+        let clock = clock.filter(|clock| clock.holds_timestamps() || clock.column.role == Role::Time);
+        if let Some(clock) = clock.filter(|_| has_loop || column(Role::Displayed).is_some()) {
+            layout.cells[TIME] = Some(clock.column.clone());
+            layout.cells[TICKS] = column(Role::Ticks).filter(|_| has_loop);
+            layout.cells[ANIMATION] = column(Role::Animation).filter(|_| has_loop);
+            layout.cells[DISPLAYED] = column(Role::Displayed);
+            layout.cells[CAMERA] = column(Role::Camera);
+            return Ok(Self { layout, holds_timestamps: true, others: String::new(), warning: None });
         }
-        let clock = [NOW, DELTA].into_iter().find(|cell| layout.has(*cell))?;
-        layout.required = vec![clock, TICKS, ANIMATION];
-        Some((Self { layout: layout.clone() }, layout))
+        let (chosen, warning) = sample.choose()?;
+        layout.cells[TIME] = Some(chosen.column.clone());
+        Ok(Self { layout, holds_timestamps: chosen.holds_timestamps(), others: sample.list(Some(chosen)), warning })
     }
 
     fn named_unit(&self, cell: usize) -> Option<Unit> {
-        let Column { key, .. } = self.layout.cells[cell].as_ref()?;
-        unit_after(&[TIME_NAMES, DELTA_NAMES, &["animation", "displayed"]].concat(), key)?
+        self.layout.cells[cell].as_ref()?.unit
     }
 
-    fn own_loop(&self, sample: &[Row], flag: Option<Unit>) -> Result<Calibration> {
-        let has_loop = self.layout.has(TICKS);
-        if has_loop != self.layout.has(ANIMATION) {
-            let missing = if has_loop { "animation_ms" } else { "ticks" };
-            bail!("it has no {missing} column. A log of your own loop needs now_ms,ticks,animation_ms");
-        }
-        let unit = flag.or(self.named_unit(NOW)).map_or_else(|| Unit::guess(steps(sample, NOW)), Ok)?;
+    fn timed_frames(&self, sample: &[Row], flag: Option<Unit>, unit: Unit) -> Result<Calibration> {
         let scale = |cell| flag.or(self.named_unit(cell)).unwrap_or(unit).in_ms();
-        let [now_scale, animation_scale, displayed_scale] = [NOW, ANIMATION, DISPLAYED].map(scale);
-        let frame_ms = median(steps(sample, NOW).filter(|step| *step > 0.0)).unwrap_or(0.0) * now_scale;
-        ensure!(frame_ms > 0.0, "time never moves on from one frame to the next");
-        ensure!(
-            flag.is_some() || (0.1..=1000.0).contains(&frame_ms),
-            "the unit is unclear: frames would be {} ms apart. Give it with --unit s, ms, us or ns",
-            frame_ms as f32
-        );
-
-        let latency = |row: &Row| row.cells[DISPLAYED] * displayed_scale - row.cells[NOW] * now_scale;
-        let latency_ms = median(sample.iter().map(latency)).unwrap_or(0.0);
+        let [now_scale, animation_scale, displayed_scale] = [TIME, ANIMATION, DISPLAYED].map(scale);
+        let frame_ms = median(steps(sample, TIME).filter(|step| *step > 0.0)).unwrap_or(0.0) * now_scale;
+        let latency = |row: &Row| row.cells[DISPLAYED] * displayed_scale - row.cells[TIME] * now_scale;
+        let latency_ms = median(sample.iter().filter(|row| row.cells[DISPLAYED] > 0.0).map(latency)).unwrap_or(0.0);
         ensure!(
             (-frame_ms..1000.0).contains(&latency_ms),
             "displayed_ms is typically {latency_ms:.1} ms from now_ms. \
              It has to be on the same clock, and to say when that row's own frame was shown"
         );
 
+        let has_loop = self.layout.has(TICKS);
         let ticks_are_totals = counts_up(steps(sample, TICKS));
         let mut last_total = None;
-        let calibration = Calibration::new(Order::Rising { cell: NOW }, move |cells| {
+        let calibration = Calibration::new(Order::Rising { cell: TIME }, move |cells| {
             let total = cells[TICKS];
             let ticks = if ticks_are_totals { total - last_total.replace(total).unwrap_or(total) } else { total };
             let known = |value: f64| Some(value).filter(|value| value.is_finite());
-            let now_ms = cells[NOW] * now_scale;
+            let now_ms = cells[TIME] * now_scale;
             // Games write 0 or -1 for a time that they never learnt.
             let is_placeholder = cells[DISPLAYED] <= 0.0 && cells[DISPLAYED] * displayed_scale < now_ms;
             let own = OwnLoop {
@@ -95,23 +78,41 @@ impl GameLog {
                 camera_x: known(cells[CAMERA]),
             };
             let displayed_ms = known(cells[DISPLAYED] * displayed_scale).filter(|_| !is_placeholder);
-            Some(RawFrame { now_ms, presented_ms: None, displayed_ms, own: has_loop.then_some(own) })
+            Some(RawFrame { displayed_ms, own: has_loop.then_some(own), ..RawFrame::at(now_ms) })
         });
-        Ok(Calibration { has_own_loop: has_loop, ..calibration })
+        Ok(Calibration { contents: if has_loop { Contents::OwnLoop } else { Contents::Readings }, ..calibration })
+    }
+
+    fn describe(&self, column: &Column, unit: Unit, is_guessed: bool) -> String {
+        let which =
+            if column.role == Role::Other && self.others.is_empty() { "".into() } else { format!(" column {column}") };
+        let kind = if self.holds_timestamps { "timestamps" } else { "frame deltas" };
+        let unit_advice = if is_guessed { "; if the unit is wrong, give --unit" } else { "" };
+        let others =
+            if self.others.is_empty() { "".into() } else { format!("; --column takes another: {}", self.others) };
+        format!("read{which} as {kind} in {unit}{unit_advice}{others}")
     }
 }
 
 impl Format for GameLog {
     fn name(&self) -> &'static str {
-        if self.layout.has(TICKS) { "a log of your own loop" } else { "a table of frames" }
+        if self.layout.has(TICKS) { "a log of your own loop" } else { "a list of frames" }
     }
 
-    fn calibrate(&self, sample: &[Row], unit: Option<Unit>) -> Result<Calibration> {
-        list::ensure_no_skips(steps(sample, FRAME))?;
-        if [TICKS, ANIMATION, DISPLAYED].iter().any(|cell| self.layout.has(*cell)) {
-            return self.own_loop(sample, unit);
-        }
-        let cell = if self.layout.has(NOW) { NOW } else { DELTA };
-        list::calibration(sample, cell, unit.or(self.named_unit(cell)))
+    fn calibrate(&self, sample: &[Row], flag: Option<Unit>) -> Result<Calibration> {
+        let deltas: Vec<f64> = match self.holds_timestamps {
+            true => steps(sample, TIME).map(f64::abs).collect(),
+            false => sample.iter().map(|row| row.cells[TIME]).collect(),
+        };
+        ensure!(deltas.iter().any(|delta| *delta > 0.0), "time never moves on from one frame to the next");
+        let given = flag.or(self.named_unit(TIME));
+        let unit = given.map_or_else(|| Unit::guess(deltas.into_iter()), Ok)?;
+        let mut calibration = match self.holds_timestamps {
+            true => self.timed_frames(sample, flag, unit)?,
+            false => Calibration::of_deltas(TIME, unit),
+        };
+        let taken = self.layout.cells[TIME].iter().map(|column| self.describe(column, unit, given.is_none()));
+        calibration.notes.extend(taken.chain(self.warning.clone()));
+        Ok(calibration)
     }
 }

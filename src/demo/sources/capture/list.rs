@@ -1,210 +1,193 @@
-//! A plain list of frame times or timestamps, bare or pasted with a log's words around them.
+//! Numbers with no header: bare, in arrays, or with a log's words around them.
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-use super::fields::{RowShapes, normalised};
-use super::format::{Calibration, Format, counts_up, steps};
-use super::names::{DELTA_NAMES, TIME_NAMES, unit_after};
-use super::rows::{CELLS, Row, Rows};
-use super::table::{cut_short, is_comment};
-use super::text::{Lines, printable};
-use super::tokens::{Token, tokens, words};
-use super::units::{Unit, median};
+use super::columns::Candidate;
+use super::fields::{Dialect, RowShapes, Splitter};
+use super::names::{Column, Role, normalised};
+use super::rows::Rows;
+use super::table::Layout;
+use super::text::{Lines, is_comment, printable};
+use super::tokens::{Token, Tokens, tokens};
+use super::units::median;
 
 /// A line with this many bare numbers is a run of frames, and no row of a table.
 const MIN_RUN: usize = 5;
 
 pub struct List {
     first_line: u64,
-    decimal_comma: bool,
+    mark: char,
     shape: Shape,
-    unit: Option<Unit>,
+    pub layout: Layout,
 }
 
 enum Shape {
-    /// Every number is a frame.
-    Run,
-    /// Each line has the same `words` and `count` numbers, of which one is the frame's.
-    Lines { words: String, count: usize, pick: usize },
+    /// Each number is a frame. The runs that follow one of these labels are a column.
+    Runs { labels: Vec<String> },
+    /// Each line that has this pattern is a frame.
+    Lines { pattern: String },
 }
+
+/// A list with the numbers and the times of day of its first lines.
+pub type Found = (List, Vec<Candidate>, Vec<f64>);
 
 impl List {
     /// `None` if most lines of `head` do not look alike and hold a number.
-    pub fn detect(head: &[(u64, String)]) -> Result<Option<Self>> {
-        let decimal_comma = has_decimal_commas(head);
+    pub fn detect(head: &[(u64, String)]) -> Option<Found> {
+        let mark = if has_decimal_commas(head) { ',' } else { '.' };
+        let lines = head.iter().filter(|(_, text)| !is_comment(text)).map(|(line, text)| (*line, tokens(text, mark)));
+        let lines: Vec<_> = lines.filter(|(_, found)| !found.numbers.is_empty()).collect();
         let mut alike = BTreeMap::<_, Vec<_>>::new();
-        for (number, text) in head.iter().filter(|(_, text)| !is_comment(text)) {
-            let numbers: Vec<Token> = tokens(text, decimal_comma).collect();
-            if !numbers.is_empty() {
-                alike.entry((words(text, decimal_comma), numbers.len())).or_default().push((*number, numbers));
+        for line in &lines {
+            alike.entry(pattern(&line.1.numbers)).or_default().push(line);
+        }
+        let weight = |lines: &[&(u64, Tokens<'_>)]| {
+            let run = run(&lines[0].1.numbers);
+            (lines.len() * run.as_ref().map_or(1, Vec::len), run.is_some())
+        };
+        let (pattern, usual) = alike.into_iter().max_by_key(|(_, lines)| weight(lines))?;
+        let (first_line, example) = usual[0];
+        let run_length = run(&example.numbers).map(|run| run.len());
+        if run_length.is_none() && (usual.len() < 3 || usual.len() * 4 < head.len()) {
+            return None;
+        }
+
+        let heading = |line: u64| head.iter().rfind(|(number, _)| *number < line).map_or("", |(_, text)| text);
+        let mut candidates = columns(&example.numbers, heading(*first_line));
+        for (_, found) in &usual {
+            for (candidate, token) in candidates.iter_mut().zip(&found.numbers) {
+                candidate.values.push(in_unit_of(&candidate.column, token));
             }
         }
-        let weight = |words: &str, count: usize, lines: usize| if words.is_empty() { lines * count } else { lines };
-        let usual =
-            alike.iter().max_by_key(|((words, count), lines)| (weight(words, *count, lines.len()), words.is_empty()));
-        let Some(((words, count), lines)) = usual else { return Ok(None) };
-        if !words.is_empty() && (lines.len() < 3 || lines.len() * 4 < head.len()) {
-            return Ok(None);
+        let is_wrapped =
+            |length| usual.len() < 3 || length >= MIN_RUN && are_alike(&candidates[candidates.len() - length..]);
+        if !run_length.is_some_and(|length| length > 1 && is_wrapped(length)) {
+            let times_of_day = usual.iter().map(|(_, found)| found.time_of_day_ms).collect::<Option<_>>();
+            let list =
+                Self { first_line: *first_line, mark, shape: Shape::Lines { pattern }, layout: Layout::default() };
+            return Some((list, candidates, times_of_day.unwrap_or_default()));
         }
 
-        let columns: Vec<Vec<Token>> = (0..*count).map(|at| lines.iter().map(|(_, line)| line[at]).collect()).collect();
-        let is_run = words.is_empty() && *count > 1 && (lines.len() < 3 || (*count >= MIN_RUN && are_alike(&columns)));
-        let (shape, example) = if is_run {
-            (Shape::Run, lines[0].1[0])
-        } else {
-            let pick = pick_column(&columns, lines[0].0)?;
-            (Shape::Lines { words: words.clone(), count: *count, pick }, columns[pick][0])
-        };
-
-        let bare_lines = alike.iter().filter(|((words, _), _)| is_run && words.is_empty());
-        let first_line = bare_lines.map(|(_, lines)| lines[0].0).fold(lines[0].0, u64::min);
-        let heading = head.iter().rfind(|(number, _)| *number < first_line).map_or("", |(_, text)| text);
-        ensure!(
-            ![normalised(heading), normalised(example.label), normalised(example.suffix)].contains(&"fps".to_owned()),
-            "it lists frame rates, which are averages and skip frames. Log each frame's time instead"
-        );
-        let unit = example.unit().or_else(|| unit_in(example.label)).or_else(|| unit_in(heading));
-        Ok(Some(Self { first_line, decimal_comma, shape, unit }))
+        let runs: Vec<_> = lines.iter().filter_map(|(line, found)| Some((*line, run(&found.numbers)?))).collect();
+        let first_line = runs[0].0;
+        let mut labels = Vec::new();
+        let mut candidates = Vec::new();
+        for (_, run) in &runs {
+            if labels.is_empty() || !run[0].word().is_empty() && !labels.iter().any(|label| label == run[0].word()) {
+                labels.push(run[0].word().to_owned());
+                candidates.extend(columns(&run[..1], heading(first_line)));
+                candidates[labels.len() - 1].column.index = labels.len() - 1;
+            }
+            let candidate =
+                &mut candidates[labels.iter().position(|label| label == run[0].word()).unwrap_or(labels.len() - 1)];
+            candidate.values.extend(run.iter().map(|token| in_unit_of(&candidate.column, token)));
+        }
+        Some((
+            Self { first_line, mark, shape: Shape::Runs { labels }, layout: Layout::default() },
+            candidates,
+            Vec::new(),
+        ))
     }
 
-    pub fn read(&self, input: impl BufRead, rows: &mut Rows) -> Result<Vec<String>> {
-        let (mut lines, mut shapes, mut notes) = (Lines::new(input), RowShapes::default(), Vec::new());
+    pub fn read(&self, input: impl BufRead, rows: &mut Rows) -> Result<()> {
+        let mut lines = Lines::new(input);
+        let mut shapes = RowShapes::default();
+        let mut run_index = 0;
         while let Some(line) = lines.next()? {
             let text = line.text.trim();
             if line.number < self.first_line || is_comment(text) || text.trim_matches([']', ')', '}', ';']).is_empty() {
                 continue;
             }
-            let numbers = || tokens(text, self.decimal_comma);
-            let mut push = |token: Token| rows.push(line.number, [""; 3], [self.in_usual_unit(token); CELLS]);
-            let words_here = words(text, self.decimal_comma);
+            let numbers = tokens(text, self.mark).numbers;
             match &self.shape {
-                Shape::Run if words_here.is_empty() => numbers().try_for_each(push)?,
-                Shape::Lines { words, count, pick } if *words == words_here && numbers().count() == *count => {
-                    let Some(token) = numbers().nth(*pick) else { continue };
-                    if shapes.is_cut_short(1, token.text, line.has_end) {
-                        notes.push(cut_short(line.number));
+                Shape::Lines { pattern: usual } if pattern(&numbers) == *usual => {
+                    if shapes.is_cut_short(1, numbers[numbers.len() - 1].text, line.has_end) {
+                        rows.bad.cut_short = Some(line.number);
                     } else {
-                        push(token)?;
+                        let cells = self.layout.gather(|column| Ok(in_unit_of(column, &numbers[column.index])));
+                        rows.push(line.number, [""; 3], cells)?;
+                    }
+                }
+                Shape::Runs { labels } if let Some(run) = run(&numbers) => {
+                    let word = run[0].word();
+                    if !word.is_empty() {
+                        run_index = labels.iter().position(|label| label == word).unwrap_or(usize::MAX);
+                    }
+                    for token in run.iter().filter(|_| self.layout.reads(run_index)) {
+                        rows.push(line.number, [""; 3], self.layout.gather(|column| Ok(in_unit_of(column, token))))?;
                     }
                 }
                 _ => rows.bad.add(line.number, format_args!("\"{}\" is not like the other lines", printable(text))),
             }
         }
-        Ok(notes)
-    }
-
-    /// Rust and Go print each duration in the unit that suits it.
-    fn in_usual_unit(&self, token: Token) -> f64 {
-        match (token.unit(), self.unit) {
-            (Some(own), Some(usual)) if own != usual => token.value * own.in_ms() / usual.in_ms(),
-            _ => token.value,
-        }
+        Ok(())
     }
 }
 
-impl Format for List {
-    fn name(&self) -> &'static str {
-        "a plain list"
-    }
-
-    fn calibrate(&self, sample: &[Row], unit: Option<Unit>) -> Result<Calibration> {
-        calibration(sample, 0, unit.or(self.unit))
-    }
+/// The words next to a line's numbers. Lines from one `print` have the same.
+fn pattern(numbers: &[Token<'_>]) -> String {
+    numbers.iter().flat_map(|token| [token.word(), "#", token.suffix]).collect()
 }
 
-/// Frames from one column, which holds timestamps if it counts up and frame times if it does not.
-pub fn calibration(sample: &[Row], cell: usize, unit: Option<Unit>) -> Result<Calibration> {
-    let are_timestamps = counts_up(steps(sample, cell));
-    let deltas: Vec<f64> =
-        if are_timestamps { steps(sample, cell).collect() } else { sample.iter().map(|row| row.cells[cell]).collect() };
-    let guess = Unit::guess(deltas.iter().copied());
-    ensure!(deltas.iter().any(|delta| *delta > 0.0), "time never moves on from one frame to the next");
-    let (unit, advice) = match unit {
-        Some(unit) => (unit, ""),
-        None => (guess?, "; if that is wrong, give --unit"),
+/// The numbers of a line that has no words between them, if it is bare or they are many.
+fn run<'a>(numbers: &[Token<'a>]) -> Option<Vec<Token<'a>>> {
+    let run: Vec<_> = numbers.iter().copied().filter(|token| !token.is_id).collect();
+    let is_bare = run.first()?.word().is_empty() && run.last()?.suffix.is_empty();
+    (run[1..].iter().all(|token| token.word().is_empty()) && (is_bare || run.len() >= MIN_RUN)).then_some(run)
+}
+
+/// Names each number by the words before it, or by the `heading` above if that has a name for each.
+fn columns(numbers: &[Token<'_>], heading: &str) -> Vec<Candidate> {
+    let names = match numbers.len() {
+        1 => vec![heading.to_owned()],
+        _ => Splitter::new(Dialect::of_header(heading)).all(heading),
     };
-    let (calibration, kind) = match are_timestamps {
-        true => (Calibration::of_timestamps(cell, unit), "timestamps"),
-        false => (Calibration::of_deltas(cell, unit), "frame deltas"),
+    // A title such as "Level 2, 30 s" gives no unit.
+    let is_heading = names.len() == numbers.len() && !heading.contains(char::is_numeric);
+    let column = |(index, token): (usize, &Token<'_>)| {
+        let labelled = Column::labelled(index, token.label);
+        let headed = is_heading.then(|| Column::labelled(index, &names[index]));
+        let says_more =
+            |headed: &Column| labelled.name.is_empty() || labelled.role == Role::Other && headed.role != Role::Other;
+        let column = headed.filter(says_more).unwrap_or(labelled.clone());
+        let role = match column.role {
+            Role::Rate | Role::Id if token.unit.is_some() => Role::Other,
+            Role::Other if token.is_id => Role::Id,
+            Role::Other if token.unit.is_none() && normalised(token.suffix) == "fps" => Role::Rate,
+            role => role,
+        };
+        Candidate { column: Column { role, unit: token.unit.or(column.unit), ..column }, values: Vec::new() }
     };
-    Ok(Calibration { note: Some(format!("read as {kind} in {unit}{advice}")), ..calibration })
+    numbers.iter().enumerate().map(column).collect()
 }
 
-/// Refuses a log whose frame numbers, which change by `steps`, often jump.
-pub fn ensure_no_skips(steps: impl Iterator<Item = f64> + Clone) -> Result<()> {
-    let jumps = steps.clone().filter(|step| *step > 1.0).count();
-    ensure!(
-        jumps * 10 <= steps.count(),
-        "its frame numbers jump, so it skips frames, and replay needs every one. Log each frame"
-    );
-    Ok(())
+/// Rust and Go print each duration in the unit that suits it.
+fn in_unit_of(column: &Column, token: &Token<'_>) -> f64 {
+    match (token.unit, column.unit) {
+        (Some(own), Some(usual)) if own != usual => token.value * own.in_ms() / usual.in_ms(),
+        _ => token.value,
+    }
 }
 
 /// `16,7` on every line is one number, unless the part before the comma numbers the lines.
 fn has_decimal_commas(head: &[(u64, String)]) -> bool {
     let (mut wholes, mut others) = (Vec::new(), 0);
-    for (_, text) in head {
-        for word in text.split(|c: char| !c.is_ascii_digit() && c != ',' && c != '.') {
-            let word = word.trim_matches([',', '.']);
-            match word.split_once(',') {
-                Some((whole, rest)) if !word.contains('.') && !rest.contains(',') => {
-                    wholes.extend(whole.parse::<f64>())
-                }
-                _ => others += usize::from(word.contains(['.', ','])),
-            }
+    for word in head.iter().flat_map(|(_, text)| text.split(|c: char| !c.is_ascii_digit() && !",.:".contains(c))) {
+        let word = word.trim_matches([',', '.', ':']);
+        match word.split_once(',') {
+            _ if word.contains(':') => {}
+            Some((whole, rest)) if !word.contains('.') && !rest.contains(',') => wholes.extend(whole.parse::<f64>()),
+            _ => others += usize::from(word.contains(['.', ','])),
         }
     }
     wholes.len() > others && !(wholes.len() > 2 && wholes.windows(2).all(|pair| pair[1] == pair[0] + 1.0))
 }
 
 /// Whether the columns are one list wrapped over lines: none stands out from its neighbour.
-fn are_alike(columns: &[Vec<Token>]) -> bool {
-    let typical = |column: &Vec<Token>| median(column.iter().map(|token| token.value)).unwrap_or(0.0);
+fn are_alike(columns: &[Candidate]) -> bool {
+    let typical = |column: &Candidate| median(column.values.iter().copied()).unwrap_or(0.0);
     columns.windows(2).all(|pair| (0.4..2.5).contains(&(typical(&pair[1]) / typical(&pair[0]))))
-}
-
-/// Which of each line's numbers is the frame's time.
-fn pick_column(columns: &[Vec<Token>], line: u64) -> Result<usize> {
-    if columns.len() == 1 {
-        return Ok(0);
-    }
-    let changes = |at: usize| columns[at].windows(2).map(|pair| pair[1].value - pair[0].value);
-    let is_whole = |at: usize| columns[at].iter().all(|token| token.text.bytes().all(|byte| byte.is_ascii_digit()));
-    let label = |at: usize| normalised(columns[at][0].label);
-    let is_counter = |at: usize| {
-        is_whole(at) && counts_up(changes(at)) && (label(at) == "frame" || median(changes(at)) == Some(1.0))
-    };
-    let all = 0..columns.len();
-    if let Some(counter) = all.clone().find(|at| is_counter(*at)) {
-        ensure_no_skips(changes(counter))?;
-    }
-    let is_named = |at: usize, names| unit_after(names, &label(at)).is_some();
-    let clues: [&dyn Fn(usize) -> bool; 5] = [
-        &|at| is_named(at, DELTA_NAMES),
-        &|at| is_named(at, TIME_NAMES),
-        &|at| columns[at][0].unit().is_some(),
-        &|_| true,
-        &|at| changes(at).any(|change| change != 0.0),
-    ];
-    for clue in clues {
-        if let [only] = all.clone().filter(|at| !is_counter(*at) && clue(*at)).collect::<Vec<_>>()[..] {
-            return Ok(only);
-        }
-    }
-    bail!(
-        "line {line} has {} numbers, and it is unclear which is the frame's time. \
-         Keep one, or add a header that calls it delta_ms or now_ms (for your own loop: now_ms,ticks,animation_ms)",
-        columns.len()
-    )
-}
-
-/// The unit that a heading such as `Frame time (ms)` or `dt_us` ends in.
-fn unit_in(heading: &str) -> Option<Unit> {
-    let last_word = heading.split(|c: char| !c.is_alphanumeric()).rfind(|word| !word.is_empty())?;
-    let is_a_length = heading.contains(|c: char| c.is_ascii_digit());
-    let named = || unit_after(&[TIME_NAMES, DELTA_NAMES].concat(), &normalised(heading))?;
-    Unit::named(&normalised(last_word)).filter(|_| !is_a_length).or_else(named)
 }

@@ -3,8 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::format::{Calibration, Format, steps};
+use super::names::Header;
 use super::rows::Row;
-use super::table::{Header, Layout};
+use super::table::Layout;
 use super::units::{Unit, median};
 
 const FPS: usize = 0;
@@ -39,13 +40,15 @@ impl Format for MangoHud {
 
         let gaps_ms = steps(sample, ELAPSED).map(|step| step * Unit::Nanoseconds.in_ms());
         let frames_a_row = gaps_ms.clone().zip(frame_times.skip(1)).map(|(gap, time)| gap / (time * unit.in_ms()));
-        let Some(frames_a_row) = median(frames_a_row) else { return Ok(Calibration::of_deltas(FRAME_TIME, unit)) };
+        let Some(frames_a_row) = median(frames_a_row) else {
+            return Ok(Calibration::of_deltas(FRAME_TIME, unit).noting("frames are timed by frametime"));
+        };
         ensure!(
             (0.8..1.2).contains(&frames_a_row),
             "this MangoHud log is sampled, so it skips frames: it has a row every {:.0} ms, or {frames_a_row:.1} \
              frames. Log again with log_interval=0 in MANGOHUD_CONFIG",
             median(gaps_ms).unwrap_or_default()
         );
-        Ok(Calibration::of_timestamps(ELAPSED, Unit::Nanoseconds))
+        Ok(Calibration::of_timestamps(ELAPSED, Unit::Nanoseconds).noting("frames are timed by elapsed"))
     }
 }

@@ -5,6 +5,7 @@
 
 mod capframex;
 mod causal;
+mod columns;
 mod detect;
 mod fields;
 mod format;
@@ -15,8 +16,10 @@ mod mangohud;
 mod names;
 mod order;
 mod presentmon;
+mod presentmon_times;
 mod progress;
 mod recorded;
+mod refusals;
 mod rows;
 mod streams;
 mod table;
@@ -32,13 +35,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::Timestamp;
+use crate::demo::judge::metrics::STALL;
+use crate::demo::milliseconds;
 pub use causal::CausalOrder;
 use detect::Kind;
-pub use format::OwnLoop;
 use format::{Calibration, Format, RawFrame};
-pub use frame::CapturedFrame;
+pub use frame::{CapturedFrame, Contents, OwnLoop};
 use order::InOrder;
-use progress::{Progress, Watched};
 pub use recorded::Recording;
 use recorded::RecordingLayout;
 use rows::{BadRows, Row, Rows};
@@ -54,12 +57,16 @@ const SAMPLE_ROWS: usize = 4096;
 const MAX_SPAN_MS: f64 = 3.2e11;
 /// Animation time may count from 1970. Far beyond that, its squared errors would overflow.
 const MAX_ANIMATION_MS: f64 = 1e14;
+/// 10,000 frames a second.
+const MIN_FRAME_MS: f64 = 0.1;
 /// No frame runs more.
 const MAX_TICKS: u32 = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub process: Option<String>,
+    /// The name of the column to time frames by, or its number from 1.
+    pub column: Option<String>,
     pub unit: Option<Unit>,
     /// The file's size in bytes, if it is known beforehand.
     pub size: Option<u64>,
@@ -72,7 +79,7 @@ pub enum Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn read(bytes: impl Read + 'a, options: &Options) -> Result<Self> {
-        let text = Text::decode(Watched(bytes, Progress::of_bytes(options.size)))?;
+        let text = Text::decode(progress::bar("reading", options.size).wrap_read(bytes))?;
         Ok(match RecordingLayout::detect(&text.head())? {
             Some(layout) => Self::Recording(Recording { layout, input: Box::new(text.into_reader()) }),
             None => Self::Capture(Box::new(Capture::read(text, options)?)),
@@ -109,13 +116,18 @@ pub struct Capture {
 
 impl Capture {
     fn read(text: Text<'_>, options: &Options) -> Result<Self> {
-        ensure!(!text.is_binary(), "it is not text. Unpack an archive, and export a trace or a spreadsheet as CSV");
-        let kind = detect::detect(&text.head())?;
-        let (input, mut rows) = (text.into_reader(), Rows::new());
-        let (mut notes, format): (_, Box<dyn Format>) = match kind {
-            Kind::Json => (Vec::new(), Box::new(capframex::read(input, options.size, &mut rows)?)),
-            Kind::Table(format, table) => (table.read(input, &mut rows)?, format),
-            Kind::List(list) => (list.read(input, &mut rows)?, Box::new(list)),
+        ensure!(
+            !text.is_binary(),
+            "it is not text in UTF-8, or in UTF-16 with a byte-order mark. Unpack an archive, and export a trace or a \
+             spreadsheet as CSV"
+        );
+        let kind = detect::detect(&text.head(), options.column.as_deref(), options.unit)?;
+        let input = text.into_reader();
+        let mut rows = Rows::new();
+        let format: Box<dyn Format> = match kind {
+            Kind::Json => Box::new(capframex::read(input, options.size, &mut rows)?),
+            Kind::Table(format, table) => table.read(input, &mut rows).map(|()| format)?,
+            Kind::List(format, list) => list.read(input, &mut rows).map(|()| format)?,
         };
         ensure_enough(rows.streams.rows(), &rows.bad)?;
 
@@ -125,38 +137,37 @@ impl Capture {
             false => format!("{} ({} rows)", format.name(), stream.rows),
         };
         ensure!(stream.rows >= MIN_FRAMES, "too few frames in {stream}: replay needs {MIN_FRAMES} or more");
-        notes.splice(0..0, rows.streams.describe_choice(stream, options.process.is_some()));
+        let mut notes = Vec::from_iter(rows.streams.describe_choice(stream, options.process.is_some()));
         let (stream, length) = (stream.index, stream.rows);
 
         let sample: Vec<Row> = rows.read(stream)?.take(SAMPLE_ROWS).collect::<Result<_>>()?;
+        ensure_believable(format.calibrate(&sample, options.unit)?, &sample, options.unit.is_some())?;
         let mut calibration = format.calibrate(&sample, options.unit)?;
-        notes.extend(calibration.note.take());
+        notes.append(&mut calibration.notes);
         Ok(Self { rows, stream, calibration, length, description, notes })
     }
 
-    /// Whether each frame says what the game's own loop did.
-    pub fn has_own_loop(&self) -> bool {
-        self.calibration.has_own_loop
+    pub fn contents(&self) -> Contents {
+        self.calibration.contents
     }
 
-    /// Hands each frame to `take`, in order. Returns a note on the rows that were bad, if any were.
-    pub fn play(mut self, mut take: impl FnMut(CapturedFrame)) -> Result<Option<String>> {
+    /// Hands each frame to `take`, in order. Returns notes on the rows that were left out.
+    pub fn play(mut self, mut take: impl FnMut(CapturedFrame)) -> Result<Vec<String>> {
         let mut bad = self.rows.bad.clone();
         let (mut in_order, mut clock) = (InOrder::new(self.calibration.order), FileClock::default());
         if let Some(first) = self.calibration.first.and_then(|first| clock.place(first)) {
             take(first);
         }
-        let (mut frames, mut progress) = (0, Progress::of_frames(self.length));
+        let mut frames = 0;
         let mut convert = |row: Row, bad: &mut BadRows| {
             frames += 1;
-            progress.advance(1);
             match (self.calibration.frame)(&row.cells).map(|frame| clock.place(frame)) {
                 Some(Some(frame)) => take(frame),
                 Some(None) => bad.add(row.line, "its times or ticks are too large to be true"),
                 None => {}
             }
         };
-        for row in self.rows.read(self.stream)? {
+        for row in progress::bar("replaying", Some(self.length)).wrap_iter(self.rows.read(self.stream)?) {
             if let Some(row) = in_order.push(row?, &mut bad) {
                 convert(row, &mut bad);
             }
@@ -165,8 +176,33 @@ impl Capture {
             convert(row, &mut bad);
         }
         ensure_enough(frames.min(clock.placed + 1), &bad)?;
-        Ok(bad.describe())
+        Ok(bad.notes())
     }
+}
+
+/// Refuses frames that no game makes, since the wrong number or unit must have been read.
+fn ensure_believable(mut calibration: Calibration, sample: &[Row], is_unit_given: bool) -> Result<()> {
+    let frames = sample.iter().filter_map(|row| (calibration.frame)(&row.cells));
+    let readings: Vec<f64> = frames.map(|frame| frame.now_ms).collect();
+    let deltas: Vec<f64> = readings.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let nearly_all = |test: fn(f64) -> bool| deltas.iter().filter(|ms| test(**ms)).count() * 10 > deltas.len() * 9;
+    let typical_ms = median(deltas.iter().copied()).unwrap_or(0.0) as f32;
+    let how = calibration.notes.first().map_or(String::new(), |note| format!(" ({note})"));
+    ensure!(
+        !nearly_all(|ms| ms < 0.0),
+        "its times run backwards, so its rows are in reverse order, the newest first. Put the oldest first"
+    );
+    ensure!(
+        !nearly_all(|ms| ms > milliseconds(STALL)),
+        "every frame would be a stall, of about {typical_ms} ms{how}. Either it is sampled and skips frames, or that \
+         is the wrong number or unit. Log every frame, or give --column or --unit"
+    );
+    ensure!(
+        is_unit_given || !nearly_all(|ms| ms < MIN_FRAME_MS),
+        "frames would be {typical_ms} ms apart{how}. Either its times are too coarse to tell frames apart, or that is \
+         the wrong number or unit. Log each frame's delta, or give --column or --unit"
+    );
+    Ok(())
 }
 
 fn ensure_enough(good_rows: u64, bad: &BadRows) -> Result<()> {

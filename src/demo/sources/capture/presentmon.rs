@@ -1,10 +1,13 @@
 //! PresentMon's three column sets. OCAT, FrameView and CapFrameX write the first.
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::format::{Calibration, Format, Order, RawFrame, steps};
+use super::frame::Contents;
+use super::names::Header;
+use super::presentmon_times::{self as times, Span, Times};
 use super::rows::{Cells, Row};
-use super::table::{Header, Layout};
+use super::table::Layout;
 use super::units::{Unit, median};
 
 /// When the CPU began the frame. The first column set lacks it.
@@ -22,9 +25,11 @@ const WAIT: usize = 5;
 const LATENCY: usize = 6;
 /// `Dropped`, or else `DisplayedTime`.
 const FATE: usize = 7;
+/// 0 for a frame that the driver generated, or else how many presents there are to each of the game's frames.
+const MULTIPLIER: usize = 8;
 
-/// The rate of the performance counter on nearly all Windows machines.
-const USUAL_QPC_TICK_MS: f64 = 1e-4;
+/// Rounding explains no longer gap between two presents than this.
+const GAP_MS: f64 = 0.5;
 
 pub struct PresentMon {
     layout: Layout,
@@ -32,7 +37,7 @@ pub struct PresentMon {
 
 impl PresentMon {
     pub fn detect(header: &Header) -> Option<(Self, Layout)> {
-        let start = header.find_by(|name| name.starts_with("cpustart"));
+        let start = header.0.iter().find(|column| column.key.starts_with("cpustart")).cloned();
         let present = header.find(&["timeinseconds", "timeinms", "timeinqpc", "timeindatetime", "qpctime"]);
         let until_displayed = header.find(&["msuntildisplayed"]);
         let present_delta = header.find(&["msbetweenpresents"]);
@@ -46,13 +51,13 @@ impl PresentMon {
         let mut layout = Layout {
             required: vec![START, PRESENT],
             stream: [process, header.find(&["processid"]), header.find(&["swapchainaddress"])],
-            frame_type: header.find(&["frametype"]),
             written_by_tool: true,
             ..Layout::default()
         };
         let cells = &mut layout.cells;
         cells[START_DELTA] = header.find(&["msbetweenappstart", "frametime"]);
-        cells[BUSY] = header.find(&["mscpubusy", "cpubusy"]);
+        cells[BUSY] = header.find(&["mscpubusy", "cpubusy", "cpuactive"]);
+        cells[MULTIPLIER] = header.find(&["frametype", "framegenmultiplier"]);
         cells[WAIT] = header.find(&["msinpresentapi", "mscpuwait", "cpuwait"]);
         cells[PRESENT_DELTA] = present_delta;
         if start.is_some() && (until_displayed.is_none() || present.is_none()) {
@@ -70,36 +75,11 @@ impl PresentMon {
         Some((Self { layout: layout.clone() }, layout))
     }
 
-    /// Milliseconds in one unit of the time in `cell`. A name can mislead, so the `deltas_ms` beside it come first.
-    fn scale(
-        &self,
-        cell: usize,
-        sample: &[Row],
-        deltas_ms: impl Iterator<Item = f64>,
-        unit: Option<Unit>,
-    ) -> Result<f64> {
-        let Some(column) = &self.layout.cells[cell] else { return Ok(1.0) };
-        let pairs: Vec<_> = steps(sample, cell).zip(deltas_ms).filter(|(step, ms)| *step > 0.0 && *ms > 0.0).collect();
-        if let Some(rough) = median(pairs.iter().map(|(step, ms)| ms / step)) {
-            let is_near = |a: f64, b: f64, tolerance: f64| (a / b - 1.0).abs() < tolerance;
-            let agreeing = pairs.iter().filter(|(step, ms)| is_near(ms / step, rough, 0.01));
-            let (total, total_ms) = agreeing.fold((0.0, 0.0), |sum, (step, ms)| (sum.0 + step, sum.1 + ms));
-            let scale = total_ms / total;
-            // A counter can tick at any rate, so only a very near miss is taken for a round one.
-            let tolerance = if column.key.ends_with("qpc") || column.key == "qpctime" { 1e-4 } else { 0.5 };
-            let mut round = Unit::ALL.map(Unit::in_ms).into_iter().chain([USUAL_QPC_TICK_MS]);
-            return Ok(round.find(|round| is_near(scale, *round, tolerance)).unwrap_or(scale));
-        }
-        match unit {
-            Some(unit) => Ok(unit.in_ms()),
-            None if column.key.ends_with("inms") || column.key.ends_with("datetime") => Ok(1.0),
-            None if column.key.ends_with("qpc") => bail!(
-                "the unit of {} is unclear: no column of frame times gives the rate of its ticks. \
-                 Capture again without --qpc_time, or give it with --unit",
-                column.name
-            ),
-            None => Ok(Unit::guess(steps(sample, cell))?.in_ms()),
-        }
+    /// `others` are further spans in the column's unit, which hold even where rows were left out.
+    fn times(&self, cell: usize, steps: &[Span], others: Vec<Span>, unit: Option<Unit>) -> Result<Times> {
+        let Some(column) = &self.layout.cells[cell] else { return Times::new(1.0, &[]) };
+        let others = if column.key.ends_with("qpc") { others } else { Vec::new() };
+        Times::new(times::scale(column, &[steps, &others].concat(), unit)?, steps)
     }
 }
 
@@ -114,50 +94,127 @@ impl Format for PresentMon {
 
     fn calibrate(&self, sample: &[Row], unit: Option<Unit>) -> Result<Calibration> {
         let (has_start, has_present) = (self.layout.has(START), self.layout.has(PRESENT));
-        let start_deltas = sample.iter().map(|row| or(row.cells[START_DELTA], row.cells[BUSY] + row.cells[WAIT]));
+        let start_steps: Vec<Span> =
+            steps(sample, START).zip(sample.iter().map(|row| start_delta(&row.cells))).collect();
         let present_deltas = sample.iter().skip(1).map(|row| row.cells[PRESENT_DELTA]);
-        let start_scale = self.scale(START, sample, start_deltas, unit)?;
-        let present_scale = self.scale(PRESENT, sample, present_deltas, unit)?;
+        let present_steps: Vec<Span> = steps(sample, PRESENT).zip(present_deltas).collect();
+        let others: Vec<Span> = match has_present {
+            true => sample.iter().map(|row| (row.cells[PRESENT] - row.cells[START], row.cells[BUSY])).collect(),
+            // A frame is on the screen until the next one that is shown.
+            false => (steps(sample, START).zip(steps(sample, LATENCY)).zip(sample))
+                .map(|((step, later_ms), row)| (step, row.cells[FATE] - later_ms))
+                .collect(),
+        };
+        let starts = self.times(START, &start_steps, others.clone(), unit)?;
+        let presents = self.times(PRESENT, &present_steps, others, unit)?;
 
-        if !has_start {
-            // The game reads its clock when the last present returns, so the first row only dates the second.
-            let (mut present_ms, mut returned_ms) = (0.0, None);
-            let order = match has_present {
-                true => Order::NearlyRising { cell: PRESENT },
-                false => Order::Deltas { cell: PRESENT_DELTA, unit: Unit::Milliseconds },
-            };
-            return Ok(Calibration::new(order, move |cells| {
-                present_ms = or(cells[PRESENT] * present_scale, present_ms + cells[PRESENT_DELTA]);
-                let now_ms = returned_ms.replace(present_ms + or(cells[WAIT], 0.0))?;
-                Some(frame(now_ms, present_ms, cells, cells[FATE] == 1.0))
-            }));
+        let (clock, steps, times) =
+            if has_start { (START, start_steps, &starts) } else { (PRESENT, present_steps, &presents) };
+        let name = self.layout.cells[clock].as_ref().map_or("MsBetweenPresents", |column| &column.name);
+        let mut notes = vec![match times.are_rounded() {
+            true => format!("frames are timed by the deltas beside {name}, which is rounded"),
+            false => format!("frames are timed by {name}"),
+        }];
+        let gaps = steps.iter().filter(|(step, ms)| step * times.scale > 1.5 * ms + 1.0 && *ms > 0.0).count();
+        let holds_starts = !has_start && holds_starts(sample, presents.scale);
+        let lacks_rows = gaps * 20 > steps.len() && !times.are_rounded() && !holds_starts;
+        if holds_starts {
+            notes[0] += ", which holds the CPU's starts";
         }
-
-        let order = Order::NearlyRising { cell: START };
-        if !has_present {
-            return Ok(Calibration::new(order, move |cells| {
-                let now_ms = cells[START] * start_scale;
-                Some(frame(now_ms, now_ms, cells, cells[FATE] == 0.0))
-            }));
+        if lacks_rows {
+            notes.push("it lacks rows, as with --exclude_dropped, so the game drew more frames than these".into());
         }
+        let (contents, generated) = generated_frames(sample);
+        notes.extend(generated);
 
-        // With --qpc_time_ms, starts count from the machine's boot and presents from the start of the capture.
-        let gap = |row: &Row| row.cells[PRESENT] * present_scale - row.cells[START] * start_scale - row.cells[BUSY];
-        let origin_gap_ms = median(sample.iter().map(gap)).filter(|gap| gap.abs() > 250.0).unwrap_or(0.0);
-        Ok(Calibration::new(order, move |cells| {
-            let present_ms = cells[PRESENT] * present_scale - origin_gap_ms;
-            Some(frame(cells[START] * start_scale, present_ms, cells, cells[FATE] == 1.0))
-        }))
+        let calibration = match (has_start, holds_starts) {
+            (true, _) => by_starts(sample, starts, has_present.then_some(presents)),
+            (false, true) => Calibration::new(Order::NearlyRising { cell: PRESENT }, move |cells| {
+                let now_ms = cells[PRESENT] * presents.scale;
+                frame(now_ms, now_ms + or(cells[BUSY], 0.0), cells)
+            }),
+            (false, false) => by_presents(presents, has_present, lacks_rows),
+        };
+        Ok(Calibration { contents, notes, ..calibration })
     }
 }
 
-fn frame(now_ms: f64, latency_from_ms: f64, cells: &Cells, is_dropped: bool) -> RawFrame {
-    let is_shown = !is_dropped && cells[LATENCY] > 0.0;
-    RawFrame {
-        presented_ms: Some(latency_from_ms),
-        displayed_ms: is_shown.then(|| latency_from_ms + cells[LATENCY]),
-        ..RawFrame::at(now_ms)
+/// Since CapFrameX 1.7.6, `TimeInSeconds` is the CPU's start: it fits the deltas only with the CPU's time added.
+fn holds_starts(sample: &[Row], scale: f64) -> bool {
+    let misfit = |busy_share: f64| {
+        let changes = steps(sample, PRESENT).zip(steps(sample, BUSY)).zip(&sample[1..]);
+        median(
+            changes.map(|((step, busier), row)| (step * scale + busy_share * busier - row.cells[PRESENT_DELTA]).abs()),
+        )
+    };
+    misfit(1.0).zip(misfit(0.0)).is_some_and(|(as_starts, as_presents)| as_starts < as_presents / 2.0)
+}
+
+fn generated_frames(sample: &[Row]) -> (Contents, Option<String>) {
+    let multipliers = || sample.iter().map(|row| row.cells[MULTIPLIER]);
+    let marked = multipliers().filter(|multiplier| *multiplier == 0.0).count();
+    let unmarked: f64 =
+        multipliers().filter(|multiplier| *multiplier > 1.0).map(|multiplier| 1.0 - 1.0 / multiplier).sum();
+    let percent = (100.0 * unmarked / sample.len() as f64).round();
+    if percent > 0.0 {
+        let share = if percent == 50.0 { "half".into() } else { format!("{percent}%") };
+        let note = format!(
+            "{share} of its presents are generated frames, which it does not mark. The figures count them, so the game \
+             itself draws fewer frames"
+        );
+        return (Contents::FramesOnly, Some(note));
     }
+    let note = format!("left out {marked} generated frames in {} rows, as no game loop drew them", sample.len());
+    (Contents::Readings, (marked > 0).then_some(note))
+}
+
+/// The game reads its clock when the last present returns, so the first row only dates the second.
+fn by_presents(mut presents: Times, has_times: bool, lacks_rows: bool) -> Calibration {
+    let order = match has_times {
+        true => Order::NearlyRising { cell: PRESENT },
+        false => Order::Deltas { cell: PRESENT_DELTA, unit: Unit::Milliseconds },
+    };
+    let mut last: Option<(f64, f64)> = None;
+    Calibration::new(order, move |cells| {
+        let present_ms = presents.next(cells[PRESENT], cells[PRESENT_DELTA]);
+        let (last_ms, wait_ms) = last.replace((present_ms, or(cells[WAIT], 0.0)))?;
+        // Where rows were left out, the present before this one is not the last row's.
+        let before_ms = present_ms - cells[PRESENT_DELTA];
+        let is_after_gap = lacks_rows && cells[PRESENT_DELTA] > 0.0 && before_ms > last_ms + GAP_MS;
+        frame(if is_after_gap { present_ms.min(before_ms + wait_ms) } else { last_ms + wait_ms }, present_ms, cells)
+    })
+}
+
+fn by_starts(sample: &[Row], mut starts: Times, mut presents: Option<Times>) -> Calibration {
+    // With --qpc_time_ms, starts count from the machine's boot and presents from the start of the capture.
+    let present_scale = presents.as_ref().map_or(f64::NAN, |presents| presents.scale);
+    let gap = |row: &Row| row.cells[PRESENT] * present_scale - row.cells[START] * starts.scale - row.cells[BUSY];
+    let origin_gap_ms = median(sample.iter().map(gap)).filter(|gap| gap.abs() > 250.0).unwrap_or(0.0);
+    let mut last_delta_ms = f64::NAN;
+    Calibration::new(Order::NearlyRising { cell: START }, move |cells| {
+        let now_ms = starts.next(cells[START], std::mem::replace(&mut last_delta_ms, start_delta(cells)));
+        let Some(presents) = &mut presents else {
+            // The second column set counts the latency from the start, and gives no time on screen to a dropped frame.
+            let displayed_ms = (cells[FATE] != 0.0 && cells[LATENCY] > 0.0).then_some(now_ms + cells[LATENCY]);
+            return Some(RawFrame { displayed_ms, ..frame(now_ms, now_ms + or(cells[BUSY], 0.0), cells)? });
+        };
+        let written_ms = presents.next(cells[PRESENT], cells[PRESENT_DELTA]) - origin_gap_ms;
+        frame(now_ms, if presents.are_rounded() { or(now_ms + cells[BUSY], written_ms) } else { written_ms }, cells)
+    })
+}
+
+/// `None` if the driver generated it.
+fn frame(now_ms: f64, present_ms: f64, cells: &Cells) -> Option<RawFrame> {
+    let displayed_ms = (cells[FATE] != 1.0 && cells[LATENCY] > 0.0).then_some(present_ms + cells[LATENCY]);
+    (cells[MULTIPLIER] != 0.0).then_some(RawFrame {
+        presented_ms: Some(present_ms),
+        displayed_ms,
+        ..RawFrame::at(now_ms)
+    })
+}
+
+fn start_delta(cells: &Cells) -> f64 {
+    or(cells[START_DELTA], cells[BUSY] + cells[WAIT])
 }
 
 fn or(value: f64, otherwise: f64) -> f64 {

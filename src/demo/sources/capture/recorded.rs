@@ -4,10 +4,10 @@ use std::io::BufRead;
 
 use anyhow::{Result, ensure};
 
-use super::fields::{Dialect, normalised, unquoted};
+use super::fields::{Dialect, Splitter};
+use super::names::{Header, normalised};
 use super::rows::BadRows;
-use super::table::{Header, cut_short, is_comment};
-use super::text::{Lines, printable};
+use super::text::{Lines, is_comment, printable};
 use crate::demo::loops::event::Event;
 use crate::demo::loops::recording::{HEADER, SIGNATURE, parse_row};
 
@@ -21,17 +21,16 @@ pub struct RecordingLayout {
 impl RecordingLayout {
     /// Fails on a recording whose version is too new.
     pub fn detect(head: &[(u64, String)]) -> Result<Option<Self>> {
-        let names = Dialect::of_header(HEADER).fields(HEADER).into_iter().map(normalised);
-        let names: Vec<String> = names.collect();
-        let layout = head.windows(2).find_map(|pair| {
+        let layout = head.windows(2).filter(|pair| normalised(&pair[0].1).contains("timens")).find_map(|pair| {
             let dialect = Dialect::of_header(&pair[0].1);
-            let header = Header::new(&dialect.fields(&pair[0].1));
-            let columns: Option<Vec<usize>> = names.iter().map(|name| Some(header.find(&[name])?.index)).collect();
+            let header = Header::new(&Splitter::new(dialect).all(&pair[0].1));
+            let index_of = |name| Some(header.find(&[&normalised(name)])?.index);
+            let columns: Option<Vec<usize>> = HEADER.split(',').map(index_of).collect();
             Some((Self { header_line: pair[0].0, dialect, columns: columns?.try_into().ok()? }, &pair[1].1))
         });
         let Some((layout, first_row)) = layout else { return Ok(None) };
-        let fields = layout.dialect.fields(first_row);
-        let cells = layout.columns.map(|index| fields.get(index).copied().unwrap_or_default());
+        let fields = Splitter::new(layout.dialect).all(first_row);
+        let cells = layout.columns.map(|index| fields.get(index).map_or("", String::as_str));
         ensure!(cells[0].eq_ignore_ascii_case(SIGNATURE), "the recording lacks its first row, {SIGNATURE}");
         parse_row(cells)?;
         Ok(Some(layout))
@@ -47,20 +46,22 @@ impl Recording<'_> {
     /// Hands each event to `take`. Returns notes on the rows that were left out.
     pub fn play(self, mut take: impl FnMut(Event)) -> Result<Vec<String>> {
         let RecordingLayout { header_line, dialect, columns } = self.layout;
-        let (mut lines, mut ranges) = (Lines::new(self.input), Vec::new());
-        let (mut bad, mut notes, mut last_reading) = (BadRows::new(), Vec::new(), None);
+        let mut lines = Lines::new(self.input);
+        let mut splitter = Splitter::new(dialect);
+        let mut bad = BadRows::default();
+        let mut last_reading = None;
         while let Some(line) = lines.next()? {
             if line.number <= header_line || is_comment(&line.text) {
                 continue;
             }
-            dialect.split(&line.text, &mut ranges);
-            let cells = columns.map(|index| ranges.get(index).map_or("", |range| unquoted(&line.text[range.clone()])));
+            let fields = splitter.split(&line.text);
+            let cells = columns.map(|index| fields.get(index).unwrap_or_default());
             // A spreadsheet may have turned whole numbers into decimals.
             let cells = [cells[0], whole(cells[1]), whole(cells[2]), cells[3]];
             let [kind, .., detail] = cells;
             // Every row has all its fields, so only a detail can have lost its end unseen.
-            if !line.has_end && (ranges.len() < columns.len() || !detail.is_empty()) {
-                notes.push(cut_short(line.number));
+            if !line.has_end && (fields.count() < columns.len() || !detail.is_empty()) {
+                bad.cut_short = Some(line.number);
                 break;
             }
             match parse_row(cells) {
@@ -80,14 +81,9 @@ impl Recording<'_> {
                 }
             }
         }
-        let bad = bad.describe();
-        ensure!(
-            last_reading.is_some(),
-            "too few frames: the recording has none{}",
-            bad.map_or(String::new(), |bad| format!("; {bad}"))
-        );
-        notes.extend(bad);
-        Ok(notes)
+        let cause = bad.describe().map_or(String::new(), |bad| format!("; {bad}"));
+        ensure!(last_reading.is_some(), "too few frames: the recording has none{cause}");
+        Ok(bad.notes())
     }
 }
 

@@ -16,7 +16,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A row's numbers in the file's own units, and NaN where it has none. Each format gives the places their meaning.
 pub type Cells = [f64; CELLS];
-pub const CELLS: usize = 8;
+pub const CELLS: usize = 9;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -36,11 +36,13 @@ pub struct Rows {
 impl Rows {
     pub fn new() -> Self {
         let spool = BufWriter::with_capacity(BUFFER_BYTES, SpooledTempFile::new(MAX_BYTES_IN_MEMORY));
-        Self { spool, count: 0, streams: Streams::default(), bad: BadRows::new() }
+        Self { spool, count: 0, streams: Streams::default(), bad: BadRows::default() }
     }
 
     /// `stream` is a process name, a process id and a swap chain, all empty if the format knows none.
-    pub fn push(&mut self, line: u64, stream: [&str; 3], cells: Cells) -> Result<()> {
+    /// In place of `cells` may stand why the row is bad.
+    pub fn push(&mut self, line: u64, stream: [&str; 3], cells: Result<Cells, String>) -> Result<()> {
+        let Ok(cells) = cells.map_err(|cause| self.bad.add(line, cause)) else { return Ok(()) };
         let row = Row { line, stream: self.streams.count_row(stream)?, cells };
         self.count += 1;
         self.spool.write_all(bytemuck::bytes_of(&row)).with_context(spool_trouble)
@@ -64,19 +66,17 @@ fn spool_trouble() -> String {
 }
 
 /// The rows that were left out: how many, and which came first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct BadRows {
     pub count: u64,
-    /// What a row's number counts.
-    pub place: &'static str,
+    /// Whether a row's number counts frames, and not lines.
+    pub counts_frames: bool,
+    /// The last line, if it was cut short.
+    pub cut_short: Option<u64>,
     first: Option<(u64, String)>,
 }
 
 impl BadRows {
-    pub fn new() -> Self {
-        Self { count: 0, place: "line", first: None }
-    }
-
     pub fn add(&mut self, line: u64, cause: impl ToString) {
         self.count += 1;
         if self.first.as_ref().is_none_or(|(first, _)| line < *first) {
@@ -85,10 +85,16 @@ impl BadRows {
     }
 
     pub fn describe(&self) -> Option<String> {
-        let (place, (line, cause)) = (self.place, self.first.as_ref()?);
+        let (line, cause) = self.first.as_ref()?;
+        let place = if self.counts_frames { "frame" } else { "line" };
         Some(match self.count {
             1 => format!("left out 1 bad row, {place} {line}: {cause}"),
             count => format!("left out {count} bad rows; the first is {place} {line}: {cause}"),
         })
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let cut_short = self.cut_short.map(|line| format!("left out the last row, line {line}, which is cut short"));
+        self.describe().into_iter().chain(cut_short).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::fmt::{self, Write};
+use std::fmt;
 
 use anyhow::{Result, bail, ensure};
 
@@ -67,28 +67,17 @@ fn address(text: &str) -> String {
 pub struct Streams {
     streams: Vec<Stream>,
     indices: HashMap<String, usize>,
-    /// Most rows belong to the same stream as the row before, which saves the look-up.
-    last: Option<([String; 3], usize)>,
     key: String,
 }
 
 impl Streams {
     /// Counts a row for its stream, and returns that stream's index.
     pub fn count_row(&mut self, parts: [&str; 3]) -> Result<u64> {
-        let index = match &self.last {
-            Some((last, index)) if *last == parts => *index,
-            _ => self.look_up(parts)?,
-        };
-        self.streams[index].rows += 1;
-        Ok(index as u64)
-    }
-
-    fn look_up(&mut self, parts: [&str; 3]) -> Result<usize> {
         let [name, id, swap_chain] = parts.map(|part| &part[..part.floor_char_boundary(MAX_NAME_BYTES)]);
         // A spreadsheet may have turned the id into a decimal.
         let id = id.strip_suffix(".0").unwrap_or(id);
         self.key.clear();
-        write!(self.key, "{name}\n{id}\n{swap_chain}")?;
+        self.key.extend([name, "\n", id, "\n", swap_chain]);
         let index = self.indices.get(&self.key).copied().unwrap_or(self.streams.len());
         if index == self.streams.len() {
             ensure!(index < MAX_STREAMS, "it has more than the limit of {MAX_STREAMS} streams");
@@ -96,8 +85,8 @@ impl Streams {
             let (name, id, swap_chain) = (name.to_owned(), id.to_owned(), address(swap_chain));
             self.streams.push(Stream { index: index as u64, rows: 0, name, id, swap_chain });
         }
-        self.last = Some((parts.map(str::to_owned), index));
-        Ok(index)
+        self.streams[index].rows += 1;
+        Ok(index as u64)
     }
 
     pub fn rows(&self) -> u64 {

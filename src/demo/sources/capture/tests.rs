@@ -196,8 +196,8 @@ fn lists_are_read_as_people_paste_them() {
 fn an_unclear_unit_is_settled_by_the_flag_or_a_heading() {
     let text = "0.5\n".repeat(9);
     assert_says(&refusal(&text), &["unit is unclear", "--unit"]);
-    let options = Options { unit: Some(Unit::Seconds), ..Options::default() };
-    assert_eq!(read_with(&text, &options).unwrap().frames[1].now.as_nanos(), 500_000_000);
+    let options = Options { unit: Some(Unit::Milliseconds), ..Options::default() };
+    assert_eq!(read_with(&text, &options).unwrap().frames[1].now.as_nanos(), 500_000);
     assert_eq!(read(format!("dt_ms\n{text}")).frames[1].now.as_nanos(), 500_000);
 }
 
@@ -316,5 +316,223 @@ fn what_cannot_be_replayed_is_refused_with_its_cause() {
         (own(|n| format!("{n},5,1,{n},25,{n},75")), "decimal commas"),
     ] {
         assert_says(&refusal(text), &[cause]);
+    }
+}
+
+fn with_column(text: &str, column: &str) -> Result<Read> {
+    read_with(text, &Options { column: Some(column.into()), ..Options::default() })
+}
+
+#[test]
+fn dates_times_of_day_source_positions_and_ids_are_never_the_frames_time() {
+    for (before, after) in [
+        ("[2025-01-05T19:00:00Z INFO  demo] ", ""),
+        ("2025-01-05T19:00:00.250-05:00 ", ""),
+        ("2025-01-05 19:00:00,123 - root - INFO - ", ""),
+        ("05/01/2025 7:00:00 PM ", ""),
+        ("5.1.2025 19:00 ", ""),
+        ("Jan  5 19:00:00 host game[4242]: ", ""),
+        ("01-05 19:00:00.123 12345 12377 I Unity   : ", ""),
+        ("I/Unity   (12345): ", ""),
+        ("I0105 19:00:00.123456 loop.cc:42] ", ""),
+        ("[2025.01.05-19.00.00:123][  7]LogTemp: ", ""),
+        ("pid=12345 ", ""),
+        ("main.ts:42 ", ""),
+        ("index-4f3a.js?t=1712:42 ", ""),
+        ("VM123:42 ", ""),
+        ("", " main.js:42:9"),
+        ("", " (at Assets/Player2.cs:42)"),
+    ] {
+        assert_frames(deltas(|_, ms| format!("{before}{ms}{after}\n")), false);
+        // A number that never changes is still the only one that can be meant.
+        let frames = read(format!("{before}6{after}\n").repeat(9)).frames;
+        assert_eq!(frames[1].now.as_nanos(), 6_000_000, "{before}6{after}");
+    }
+    assert_says(&refusal("[2025-01-05T19:00:00Z] main.ts:42 drew\n".repeat(9)), &["no known format"]);
+    assert_says(&refusal("game[12345]: drew\n".repeat(9)), &["ids"]);
+}
+
+#[test]
+fn an_array_may_have_a_label() {
+    let array = format!("[{}]", deltas(|_, ms| format!("{ms}, ")).trim_end_matches([',', ' ']));
+    for text in [
+        format!("frames {array}"),
+        format!("main.js:9 deltas: (39) {array}\n"),
+        format!("Array(39) {array} main.js:9:3\n"),
+        format!("{{\"deltas\": {array}}}"),
+        format!("gpu [1, 2, 3, 2, 1]\nframe times {array}\n"),
+        format!("frames [{}]", deltas(|n, ms| format!("{ms},{}", if n % 8 == 7 { '\n' } else { ' ' }))),
+    ] {
+        assert_frames(text, false);
+    }
+    let two = format!("cpu {array}\ngpu [3, 4, 3, 4, 3]\n");
+    assert_says(&refusal(&two), &["--column", "1 (cpu), 2 (gpu)"]);
+    assert_eq!(with_column(&two, "gpu").unwrap().frames.len(), 6);
+}
+
+#[test]
+fn a_games_log_is_read_from_a_console() {
+    for (before, after) in [
+        ("main.js:42 ", ""),
+        ("", " main.js:42:9"),
+        ("2025-01-05 19:00:00,123 INFO:root:", ""),
+        ("01-05 19:00:00.123 12345 12377 I Unity   : ", ""),
+    ] {
+        let header = format!("{before}now_ms,ticks,animation_ms{after}");
+        let text = table(&header, |n| format!("{before}{},1,{}{after}", reading(n), n * 16));
+        assert_frames(&text, false);
+        assert_eq!(read(text).frames[2].own.unwrap().animation_ms, 32.0);
+    }
+    let labelled = table("", |n| format!("now_ms={} ticks=1 animation_ms={}", reading(n), n * 16));
+    assert_eq!(read(labelled).frames[2].own.unwrap().animation_ms, 32.0);
+}
+
+#[test]
+fn the_more_exact_of_a_delta_and_a_time_column_is_taken() {
+    let rows = deltas(|n, ms| format!("{:.2},{ms},3.5\n", reading(n + 1) / 1e3));
+    let text = format!("Percentile,Frame (ms),GPU (ms)\n25,16.1,3\n50,16.6,4\nTime (sec),Frame (ms),GPU (ms)\n{rows}");
+    assert_frames(&text, false);
+    assert_says(&read(text).notes, &["column 2 (Frame (ms))", "1 (Time (sec)), 3 (GPU (ms))"]);
+    assert_frames(table("time_ms,dt", |n| format!("{},{:.0}", reading(n), delta(n + 2))), false);
+    assert_frames(deltas(|n, ms| format!("{},{ms}\n", reading(n + 1))), false);
+    assert_says(&read(table("time_s", |n| format!("{:.2}", reading(n) / 1e3))).notes, &["multiples of 10 ms"]);
+}
+
+#[test]
+fn several_numbers_are_listed_and_column_chooses() {
+    let labelled = deltas(|n, ms| format!("at: {} delta: 6.{n:03} raw: {ms}\n", reading(n + 1)));
+    assert_says(&refusal(&labelled), &["--column", "1 (at), 2 (delta), 3 (raw)"]);
+    let headed = format!("cpu,wall\n{}", deltas(|n, ms| format!("{}.5,{ms}\n", 3 + n % 2)));
+    assert_says(&refusal(&headed), &["--column", "1 (cpu), 2 (wall)"]);
+    for (text, column) in [(&labelled, "raw"), (&labelled, "3"), (&headed, "WALL"), (&headed, "2")] {
+        let read = with_column(text, column).unwrap();
+        assert_eq!(read.frames[2].now.as_nanos(), 32_500_000, "{column}");
+    }
+    assert_says(&with_column(&labelled, "delta").unwrap().notes, &["column 2 (delta)", "do not add up"]);
+    assert_says(&with_column(&labelled, "gpu").err().unwrap().to_string(), &["--column gpu", "3 (raw)"]);
+    assert_says(&with_column(&v1(), "2").err().unwrap().to_string(), &["--column does not apply"]);
+}
+
+#[test]
+fn a_header_or_a_unit_decides_between_deltas_and_timestamps() {
+    for text in ["delta_ms\n16.5\n16.6\n16.7\n16.8\n33.4\n", "16.5ms\n16.6ms\n16.7ms\n16.8ms\n33.4ms\n"] {
+        assert_eq!(read(text).frames[5].now.as_nanos(), 100_000_000, "{text}");
+    }
+    assert_frames(format!("deltas\n{}", deltas(|_, ms| format!("{ms}\n"))), false);
+    assert_frames(table("frameTimeNanos", |n| format!("{}", 1e12 + reading(n) * 1e6)), false);
+    for header in ["now_ms", ""] {
+        assert_says(&refusal(table(header, |n| format!("{}", 999.0 - reading(n)))), &["reverse order"]);
+    }
+}
+
+#[test]
+fn frames_that_cannot_be_a_games_are_refused() {
+    for (text, cause) in [
+        (deltas(|n, ms| format!("2025-02-01T10:24:{n:02}.544Z INFO frame_time: {ms}ms (mean 16.1ms)\n")), "sampled"),
+        (deltas(|n, ms| format!("[10:24:{n:02}] {ms}\n")), "sampled"),
+        (table("time,dt", |n| format!("{n},{}", delta(n))), "sampled"),
+        (table("now_ms,delta_ms", |n| format!("{},16.667", reading(n) * 2.0)), "do not add up"),
+        (table("delta_s", |n| delta(n).to_string()), "every frame would be a stall"),
+        (table("now_ms", |n| (n * 1000).to_string()), "every frame would be a stall"),
+        (table("dt_ms", |n| (delta(n) / 1e3).to_string()), "--unit"),
+    ] {
+        assert_says(&refusal(text), &[cause]);
+    }
+}
+
+#[test]
+fn other_tools_samples_and_summaries_are_refused_by_name() {
+    let big = |n: usize| 900_000_000_000 + n * 16_666_667;
+    for (text, name) in [
+        (table("---PROFILEDATA---\nFlags,IntendedVsync,Vsync,", |n| format!("0,{0},{0},", big(n))), "framestats"),
+        (table("16666667\n0\t0\t0", |n| format!("{}\t{}\t{}", big(n), big(n + 1), big(n))), "SurfaceFlinger"),
+        (table("00, 07-12-2024 23:49:46, Hardware monitoring log v1.6", |_| "80, 16.6".into()), "Afterburner"),
+        (table("TimeStamp,Application,Log Name,Avg FPS,Time (ms)", |n| format!("{n},a,b,60,16")), "FrameView"),
+    ] {
+        let message = refusal(text);
+        assert!(message.contains(name) && !message.contains("--column") && !message.contains("--unit"), "{message}");
+    }
+}
+
+#[test]
+fn a_header_may_lie_below_200_title_lines_and_no_more() {
+    for table in [v1(), table("now_ms,ticks,animation_ms", |n| format!("{},1,{n}", reading(n)))] {
+        assert_eq!(read("A title\n".repeat(200) + &table).frames.len(), FRAMES);
+        assert_says(&refusal("A title\n".repeat(201) + &table), &["line 202", "200 title lines"]);
+    }
+}
+
+#[test]
+fn utf16_without_its_mark_is_refused_as_such() {
+    let bytes: Vec<u8> = v1().encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_says(&refusal(bytes), &["byte-order mark"]);
+}
+
+#[test]
+fn dates_run_on_over_the_end_of_a_year() {
+    let date = |ms: f64| match ms - 100.0 {
+        ms if ms < 0.0 => format!("2025-12-31 23:59:{:012.9}", 60.0 + ms / 1e3),
+        ms => format!("2026-1-1 0:00:{:012.9}", ms / 1e3),
+    };
+    assert_frames(v2("CPUStartDateTime", date), true);
+}
+
+const CURRENT: &str = "FrameType,TimeInQPC,MsBetweenPresents,MsUntilDisplayed,CPUStartQPC,MsBetweenAppStart,MsCPUBusy";
+
+/// A row under `CURRENT` whose present before was `since_ms` ago. `time` writes a time.
+fn current_row(n: usize, since_ms: f64, time: impl Fn(f64) -> String) -> String {
+    let (until, busy) = (shown_after(n, present(n), "NA"), present(n) - reading(n));
+    format!("Application,{},{since_ms},{until},{},{},{busy}", time(present(n)), time(reading(n)), delta(n))
+}
+
+#[test]
+fn rows_that_are_left_out_do_not_spoil_the_unit() {
+    for ticks_a_ms in [1e4, 24e3] {
+        let ticks = |ms: f64| (5e9 + ms * ticks_a_ms).to_string();
+        let generated =
+            |n| format!("AMD AFMF,{},{},9,{},0,0", ticks(present(n) - 8.0), delta(n) - 8.0, ticks(reading(n)));
+        let text = table(CURRENT, |n| format!("{}\n{}", generated(n), current_row(n, 8.0, ticks)));
+        let whole = read(text).frames;
+        assert_eq!(whole, read(v1()).frames);
+
+        let thinned = read(table(CURRENT, |n| current_row(n * 3, delta(n * 3), ticks)));
+        assert_eq!(thinned.frames[..13], whole.iter().step_by(3).copied().collect::<Vec<_>>()[..13]);
+        assert_says(&thinned.notes, &["lacks rows"]);
+    }
+    let text = v1();
+    let shown: Vec<&str> =
+        text.lines().enumerate().filter(|(n, row)| *n < 2 || !row.contains("A,1,")).map(|(_, row)| row).collect();
+    let expected: Vec<_> = read(&text).frames.into_iter().filter(|frame| frame.displayed.is_some()).collect();
+    assert_eq!(read(shown.join("\n")).frames, expected);
+}
+
+#[test]
+fn times_with_four_digits_give_way_to_the_deltas() {
+    let seconds = |ms: f64| format!("{:.3e}", 20.0 + ms / 1e3);
+    let header = CURRENT.replace("TimeInQPC", "TimeInSeconds").replace("CPUStartQPC", "CPUStartTime");
+    assert_frames(table(&header, |n| current_row(n, delta(n), seconds)), true);
+    assert_says(&refusal(table(&header, |n| current_row(n + n / 4, delta(n + n / 4), seconds))), &["do not add up"]);
+}
+
+#[test]
+fn capframex_may_give_the_cpus_start_as_the_time() {
+    let text = table("TimeInSeconds,MsBetweenPresents,MsInPresentAPI,MsUntilDisplayed,CpuActive", |n| {
+        let until = shown_after(n, present(n), "0");
+        format!("{},{},{IN_PRESENT},{until},{}", reading(n) / 1e3, delta(n), present(n) - reading(n))
+    });
+    assert_frames(text, true);
+}
+
+#[test]
+fn generated_frames_that_are_not_marked_are_noted() {
+    let text = |multiplier| {
+        table("TimeInSeconds,MsBetweenPresents,Frame Gen Multiplier", |n| {
+            format!("{},{},{multiplier}", present(n) / 1e3, delta(n))
+        })
+    };
+    assert_says(&read(text("2")).notes, &["half of its presents are generated"]);
+    assert_says(&read(text("4")).notes, &["75% of its presents are generated"]);
+    for none in ["0", "1", "NA"] {
+        assert!(!read(text(none)).notes.contains("generated"));
     }
 }

@@ -1,4 +1,4 @@
-//! Bytes to lines, in whatever encoding and with whatever line ends the file was saved.
+//! Bytes to lines: UTF-8, or UTF-16 with its byte-order mark, and any line ends.
 
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -18,17 +18,8 @@ pub struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn decode(mut input: impl Read + 'a) -> io::Result<Self> {
-        let mut start = Vec::new();
-        input.by_ref().take(4).read_to_end(&mut start)?;
-        // The decoder goes by the byte-order mark, so UTF-16 that lacks one is given one.
-        let mark: &[u8] = match start[..] {
-            [1..=0x7f, 0, 1..=0x7f, 0] => &[0xff, 0xfe],
-            [0, 1..=0x7f, 0, 1..=0x7f] => &[0xfe, 0xff],
-            _ => &[],
-        };
-        let bytes = Cursor::new([mark, &start].concat()).chain(input);
-        let mut rest = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    pub fn decode(input: impl Read + 'a) -> io::Result<Self> {
+        let mut rest = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
         let mut head = Vec::new();
         rest.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
         Ok(Self { head, rest: Box::new(rest) })
@@ -49,7 +40,8 @@ impl<'a> Text<'a> {
     /// Text has no control characters to speak of; archives, traces and images are full of them.
     pub fn is_binary(&self) -> bool {
         let is_control = |byte: &&u8| matches!(byte, 1..=8 | 14..=26 | 28..=31);
-        self.head.first() == Some(&0) || self.head.iter().filter(is_control).count() * 50 > self.head.len()
+        self.head.iter().take(2).any(|byte| *byte == 0)
+            || self.head.iter().filter(is_control).count() * 50 > self.head.len()
     }
 
     pub fn into_reader(self) -> impl BufRead + 'a {
@@ -81,8 +73,7 @@ impl<R: BufRead> Lines<R> {
         loop {
             let has_end = self.fill_line()?;
             if !self.line.iter().all(|byte| b" \t,;\"`\0\x1a".contains(byte)) {
-                let text = str::from_utf8(&self.line).map_or_else(|_| String::from_utf8_lossy(&self.line), Cow::from);
-                return Ok(Some(Line { number: self.number, text, has_end }));
+                return Ok(Some(Line { number: self.number, text: String::from_utf8_lossy(&self.line), has_end }));
             }
             if !has_end {
                 return Ok(None);
@@ -113,6 +104,10 @@ impl<R: BufRead> Lines<R> {
     }
 }
 
+pub fn is_comment(line: &str) -> bool {
+    line.starts_with("//") || line.starts_with("# ")
+}
+
 /// A file's text made fit for a message: short, and unable to send a terminal commands.
 pub fn printable(text: &str) -> String {
     const MAX_CHARS: usize = 80;
@@ -132,16 +127,6 @@ mod tests {
     fn lines_keep_their_numbers_whatever_ends_them() {
         let expected = [(1, "a"), (2, "b"), (5, "c"), (6, "d")].map(|(number, text)| (number, text.to_owned()));
         assert_eq!(head(b"a\r\nb\r\r\n ;;\nc\nd"), expected);
-    }
-
-    #[test]
-    fn utf16_is_read_with_or_without_its_mark() {
-        for text in ["\u{feff}dt µs\n", "dt µs\n"] {
-            for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-                let bytes: Vec<u8> = text.encode_utf16().flat_map(to_bytes).collect();
-                assert_eq!(head(&bytes), [(1, "dt µs".to_owned())]);
-            }
-        }
     }
 
     #[test]

@@ -1,85 +1,164 @@
 //! Puts each juddering frame in a block of frames down to its cause.
 
-use super::grid::{BlockGrid, ON_GRID};
-use super::pixels;
-use super::step::Step;
-use crate::demo::judge::metrics::JUDDER;
+use std::ops::Range;
+
+use super::grid::Refreshes;
+use super::hitches::{self, HitchLog};
+use super::step::{Step, quantile};
+use super::stretch::{Stretch, Symptoms};
+use super::{camera, cap};
+use crate::demo::judge::metrics::{JUDDER, is_judder};
 
 /// A symptom that touches a smaller share of the frames is no fault.
 pub const MIN_SHARE: f64 = 0.005;
 /// With frames queued, a loop learns of a late one and catches up this many frames afterwards.
 const CATCH_UP_FRAMES: usize = 3;
+/// A stretch is at least this long, in time and in frames.
+const STRETCH_S: f64 = 0.5;
+const STRETCH_STEPS: usize = 16;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Tally {
-    pub steps: u64,
-    pub display_ms: f64,
-    pub animation_ms: f64,
-    ticks: u64,
-    /// Frames, by what was wrong with them.
-    pub noisy: u64,
-    pub misfit: u64,
-    pub late: u64,
-    pub rounded: u64,
-    /// Ticks and refreshes a second, when they last did not fit.
-    pub misfit_rates: Option<(f64, f64)>,
+    pub stretches: Vec<Stretch>,
+    pub hitches: HitchLog,
+    /// For each block that kept to a grid: its steps, the period and the cadence.
+    pub grids: Vec<(usize, f64, f64)>,
+    /// Refreshes that a frame lasted beyond the cadence.
+    pub missed: u64,
+    /// Ticks, or frames under a cap, and refreshes a second, when they last did not fit.
+    pub tick_rates: (f64, f64),
+    pub cap_rates: (f64, f64),
 }
 
 impl Tally {
-    pub fn tick_ms(&self) -> Option<f64> {
-        (self.ticks > 0 && self.animation_ms > 0.0).then(|| self.animation_ms / self.ticks as f64)
-    }
-
-    pub fn add_block(&mut self, steps: &[Step], are_display_times: bool) {
-        let animation_ms: f64 = steps.iter().map(|step| step.animation_ms).sum();
-        let ticks: u64 = steps.iter().map(|step| step.ticks).sum();
-        let mut intervals: Vec<f64> = steps.iter().map(|step| step.display_ms).collect();
-        self.steps += steps.len() as u64;
-        self.display_ms += intervals.iter().sum::<f64>();
-        self.animation_ms += animation_ms;
-        self.ticks += ticks;
-        self.rounded += pixels::count_rounded(steps);
-
-        let grid = if are_display_times {
-            BlockGrid::of_display_times(&intervals)
-        } else {
-            BlockGrid::of_readings(&intervals)
-        };
-        let Some(grid) = grid else { return };
-        let is_late: Vec<bool> = grid.refreshes.iter().map(|refreshes| *refreshes > 1.0).collect();
-        if grid.holds {
-            self.late += count(is_late.iter().filter(|is_late| **is_late));
-            // The screen keeps to its grid better than the log's times do.
-            for (ms, refreshes) in intervals.iter_mut().zip(&grid.refreshes) {
-                let on_grid_ms = refreshes * grid.period_ms;
-                if !are_display_times || (*ms - on_grid_ms).abs() < ON_GRID * grid.period_ms {
-                    *ms = on_grid_ms;
-                }
-            }
+    pub fn add_block(&mut self, all: &[Step], are_display_times: bool) {
+        let is_hitch = hitches::mark(all);
+        let marked: Vec<(&Step, bool)> = all.iter().zip(is_hitch.iter().copied()).collect();
+        for run in marked.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1) {
+            self.hitches.add(run[0].0.at_s, run.iter().map(|(step, _)| step.display_ms).fold(0.0, f64::max));
         }
+        // Whatever else goes wrong around a hitch is the hitch's doing.
+        let is_calm = |at: &usize| !is_hitch[near(*at, all.len())].contains(&true);
+        let steps: Vec<Step> = (0..all.len()).filter(is_calm).map(|at| all[at]).collect();
+        let block = Block::new(&steps, are_display_times);
 
-        let near = |at: usize| at.saturating_sub(CATCH_UP_FRAMES)..steps.len().min(at + CATCH_UP_FRAMES + 1);
-        let error = |at: usize| (steps[at].animation_ms - intervals[at]) / intervals[at];
-        let on_time = (0..steps.len()).filter(|at| !is_late[near(*at)].contains(&true));
-        let ahead = count(on_time.clone().filter(|at| error(*at) > JUDDER));
-        let behind = count(on_time.filter(|at| error(*at) < -JUDDER));
+        if let Some(grid) = &block.grid {
+            let beyond = |step: &Step| ((step.display_ms / grid.period_ms).round() - grid.cadence).max(0.0);
+            let in_hitches: f64 = marked.iter().filter(|(_, is_hitch)| *is_hitch).map(|(step, _)| beyond(step)).sum();
+            self.missed +=
+                (in_hitches + grid.counts.iter().map(|count| (count - grid.cadence).max(0.0)).sum::<f64>()) as u64;
+            self.grids.push((all.len(), grid.period_ms, grid.cadence));
+        }
+        let hz = 1e3 / block.period_ms;
+        self.cap_rates = block.cap_fps.map_or(self.cap_rates, |fps| (fps, hz));
+        self.tick_rates = block.misfit_tick_ms.map_or(self.tick_rates, |tick_ms| (1e3 / tick_ms, hz));
 
-        let tick_ms = animation_ms / ticks as f64;
-        let off_ticks: f64 = steps.iter().map(|step| (step.animation_ms - step.ticks as f64 * tick_ms).abs()).sum();
-        let draws_whole_ticks = off_ticks < 0.05 * animation_ms;
-        let ticks_vary = steps.iter().any(|step| step.ticks != steps[0].ticks);
-        let ticks_a_refresh = grid.period_ms / tick_ms;
-        let misfit = (ticks_a_refresh - ticks_a_refresh.round().max(1.0)).abs();
-        if draws_whole_ticks && ticks_vary && (misfit >= MIN_SHARE || !grid.holds) {
-            self.misfit += count((0..steps.len()).filter(|at| !is_late[*at] && error(*at).abs() > JUDDER));
-            self.misfit_rates = Some((1e3 / tick_ms, 1e3 / grid.period_ms));
-        } else {
-            // Noise pushes both ways. Errors that go one way only add up to drift.
-            self.noisy += 2 * ahead.min(behind);
+        let mut start = 0;
+        for end in 1..=steps.len() {
+            let is_full = end - start >= STRETCH_STEPS && steps[end - 1].at_s - steps[start].at_s >= STRETCH_S;
+            if end == steps.len() || is_full && steps.len() - end >= STRETCH_STEPS {
+                self.stretches.push(block.stretch(start..end));
+                start = end;
+            }
         }
     }
 }
 
-fn count(items: impl Iterator) -> u64 {
-    items.count() as u64
+struct Block<'a> {
+    steps: &'a [Step],
+    grid: Option<Refreshes>,
+    /// The grid's, or else the usual time between frames.
+    period_ms: f64,
+    /// Each step's time on the screen.
+    intervals: Vec<f64>,
+    is_late: Vec<bool>,
+    cap_fps: Option<f64>,
+    /// The tick's length, if whole ticks are drawn and do not fit the frames.
+    misfit_tick_ms: Option<f64>,
+}
+
+impl<'a> Block<'a> {
+    fn new(steps: &'a [Step], are_display_times: bool) -> Self {
+        let mut intervals: Vec<f64> = steps.iter().map(|step| step.display_ms).collect();
+        let grid = Refreshes::find(&intervals, are_display_times);
+        let mut is_late = vec![false; steps.len()];
+        let mut frame_ms = quantile(intervals.iter().copied(), 0.5);
+        if let Some(grid) = &grid {
+            for (at, ms) in intervals.iter_mut().enumerate() {
+                *ms = grid.cleaned_ms(at, *ms, are_display_times);
+                // A frame with no display time may have had a refresh of its own.
+                is_late[at] = grid.counts[at] > grid.cadence * steps[at].frames as f64;
+            }
+            frame_ms = grid.cadence * grid.period_ms;
+        }
+        let cap_fps = grid.as_ref().and_then(|grid| cap::misfit_fps(steps, grid));
+        let misfits = |tick_ms: &f64| {
+            let ticks_a_frame = cap_fps.map_or(frame_ms, |fps| 1e3 / fps) / tick_ms;
+            grid.is_none() || (ticks_a_frame - ticks_a_frame.round().max(1.0)).abs() >= MIN_SHARE
+        };
+        let misfit_tick_ms = whole_tick_ms(steps).filter(misfits);
+        let period_ms = grid.as_ref().map_or(frame_ms, |grid| grid.period_ms);
+        Self { steps, grid, period_ms, intervals, is_late, cap_fps, misfit_tick_ms }
+    }
+
+    fn stretch(&self, range: Range<usize>) -> Stretch {
+        let steps = &self.steps[range.clone()];
+        let last = steps[steps.len() - 1];
+        let follows_on = |at: usize| {
+            at == 0 || self.steps[at].at_s - self.steps[at - 1].at_s < self.steps[at - 1].wall_ms / 1e3 + 1e-6
+        };
+        Stretch {
+            at_s: steps[0].at_s,
+            end_s: last.at_s + last.wall_ms / 1e3,
+            steps: steps.len() as u32,
+            display_ms: steps.iter().map(|step| step.display_ms).sum(),
+            animation_ms: steps.iter().map(|step| step.animation_ms).sum(),
+            ticks: steps.iter().map(|step| step.ticks).sum(),
+            breaks: range.clone().filter(|at| !follows_on(*at)).count() as u32,
+            symptoms: self.symptoms(range),
+        }
+    }
+
+    fn symptoms(&self, range: Range<usize>) -> Symptoms {
+        let count = |test: &dyn Fn(usize) -> bool| range.clone().filter(|at| test(*at)).count() as u32;
+        let error = |at: usize| (self.steps[at].animation_ms - self.intervals[at]) / self.intervals[at];
+        let steps = &self.steps[range.clone()];
+        let mut symptoms = Symptoms {
+            whole_tick_camera: camera::count_unblended(steps),
+            rounded: camera::count_rounded(steps),
+            ..Symptoms::default()
+        };
+        if self.misfit_tick_ms.is_some() {
+            symptoms.whole_ticks = count(&|at| !self.is_late[at] && error(at).abs() > JUDDER);
+        }
+        if self.grid.is_none() {
+            symptoms.uneven =
+                count(&|at| at > 0 && is_judder(self.intervals[at] - self.intervals[at - 1], self.intervals[at]));
+        } else if self.cap_fps.is_some() {
+            symptoms.capped = count(&|at| self.is_late[at] || self.steps[at].frames > 1);
+        } else {
+            symptoms.late = count(&|at| self.is_late[at]);
+            let is_on_time =
+                |at: usize| self.misfit_tick_ms.is_none() && !self.is_late[near(at, self.steps.len())].contains(&true);
+            symptoms.ahead = count(&|at| error(at) > JUDDER && is_on_time(at));
+            symptoms.behind = count(&|at| error(at) < -JUDDER && is_on_time(at));
+        }
+        symptoms
+    }
+}
+
+/// The length of a tick, if the game has a fixed step and draws the last tick as it is.
+fn whole_tick_ms(steps: &[Step]) -> Option<f64> {
+    let ticking = || steps.iter().filter(|step| step.ticks > 0);
+    let tick_ms =
+        ticking().map(|step| step.animation_ms).sum::<f64>() / ticking().map(|step| step.ticks as f64).sum::<f64>();
+    let off_ms = ticking().map(|step| (step.animation_ms - step.ticks as f64 * tick_ms).abs());
+    let rests_between = steps.iter().all(|step| step.ticks > 0 || step.animation_ms.abs() < 0.05 * tick_ms);
+    // A pause changes the count of ticks only twice.
+    let changes = steps.windows(2).filter(|pair| pair[0].ticks != pair[1].ticks).count();
+    (quantile(off_ms, 0.95) < 0.05 * tick_ms && rests_between && changes > 2).then_some(tick_ms)
+}
+
+fn near(at: usize, length: usize) -> Range<usize> {
+    at.saturating_sub(CATCH_UP_FRAMES)..length.min(at + CATCH_UP_FRAMES + 1)
 }
