@@ -58,7 +58,6 @@ pub struct Advance {
 impl FixedStep {
     /// 250 ms. A longer frame is a stall: catching up on all of it would make the next frame longer still.
     pub const DEFAULT_MAX_DELTA: Duration = Duration::from_millis(250);
-    pub(crate) const MAX_DELTA: Duration = Self::DEFAULT_MAX_DELTA;
 
     /// An empty accumulator.
     pub const fn new(rate: Rate) -> Self {

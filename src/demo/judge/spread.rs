@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::metrics::STALL;
 use super::series::Series;
-use crate::Timestamp;
 use crate::demo::milliseconds;
+use crate::{FixedStep, Timestamp};
+
+const STALL: Duration = FixedStep::DEFAULT_MAX_DELTA;
 
 /// Of the deltas between wall-clock readings, stalls apart.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
