@@ -6,15 +6,22 @@
 
 use std::ffi::{c_int, c_void};
 use std::panic::{self, AssertUnwindSafe};
-use std::ptr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{process, ptr, thread};
 
 use libloading::Library;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use x11rb::connection::Connection;
 use x11rb::protocol::xproto::ConnectionExt;
 use x11rb::rust_connection::RustConnection;
 
+/// How long a frame may still take after the server has gone.
+const GRACE: Duration = Duration::from_secs(10);
+
 static IS_LOST: AtomicBool = AtomicBool::new(false);
+static LOOP_HAS_ENDED: AtomicBool = AtomicBool::new(false);
 
 type ErrorHandler = extern "C" fn(display: *mut c_void) -> c_int;
 type ExitHandler = extern "C" fn(display: *mut c_void, data: *mut c_void);
@@ -33,6 +40,9 @@ pub fn watch(display: &impl HasDisplayHandle) {
     if let Err(error) = unsafe { keep_running(display.as_ptr()) } {
         log::debug!("Xlib will end the run if the X server does: {error}");
     }
+    let witness = Arc::new(witness);
+    let watchdog = witness.clone();
+    thread::spawn(move || end_a_stuck_run(&watchdog));
     let print_panic = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         // winit also talks to the server past Xlib, and can find out first.
@@ -44,11 +54,24 @@ pub fn watch(display: &impl HasDisplayHandle) {
     }));
 }
 
-/// `None` if the loss of the server made `action` panic.
-pub fn survive<T>(action: impl FnOnce() -> T) -> Option<T> {
-    match panic::catch_unwind(AssertUnwindSafe(action)) {
+/// `None` if the loss of the server made the `event_loop` panic.
+pub fn survive<T>(event_loop: impl FnOnce() -> T) -> Option<T> {
+    let result = panic::catch_unwind(AssertUnwindSafe(event_loop));
+    LOOP_HAS_ENDED.store(true, Ordering::Relaxed);
+    match result {
         Err(panic) if !is_lost() => panic::resume_unwind(panic),
         result => result.ok(),
+    }
+}
+
+/// Mesa's software GL spins for ever in a present that finds the connection broken.
+fn end_a_stuck_run(witness: &RustConnection) {
+    while witness.wait_for_event().is_ok() {}
+    IS_LOST.store(true, Ordering::Relaxed);
+    thread::sleep(GRACE);
+    if !LOOP_HAS_ENDED.load(Ordering::Relaxed) {
+        log::error!("the X server has gone, and the graphics driver is stuck, so there is no summary");
+        process::exit(1);
     }
 }
 

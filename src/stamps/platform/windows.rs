@@ -106,8 +106,9 @@ impl PresentFeed for Windows {
     }
 
     unsafe fn read_dxgi(&mut self, swap_chain: NonNull<c_void>) {
+        let pointer = swap_chain.as_ptr();
         // SAFETY: the caller keeps the swap chain alive, and it is only borrowed.
-        if let Some(swap_chain) = unsafe { IDXGISwapChain::from_raw_borrowed(&swap_chain.as_ptr()) } {
+        if let Some(swap_chain) = unsafe { IDXGISwapChain::from_raw_borrowed(&pointer) } {
             self.read_swap_chain(swap_chain);
         }
     }
