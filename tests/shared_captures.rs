@@ -1,5 +1,7 @@
 //! Replays the captures from real hardware in `../shared/captures`.
 
+mod shared_logs;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -160,6 +162,6 @@ fn the_three_column_sets_of_one_recording_agree() {
 fn json_without_display_times_has_no_errors() {
     let summary = replay("capframex_1.8.6_amd.json", &[]);
     assert_eq!(summary["display"]["evidence"], "none");
-    assert_eq!(summary["display"]["frames"], 119);
+    assert_eq!(summary["display"]["frames"], 120);
     assert!(summary["modes"]["fixed"]["error_mean_ms"].is_null());
 }

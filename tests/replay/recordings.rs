@@ -45,3 +45,33 @@ fn a_damaged_recording_opens_and_says_what_it_lost() {
     folder.write("new.csv", whole.replacen("recording,,,", "recording,,,99", 1));
     folder.refuses("replay new.csv", &["new.csv", "version"]);
 }
+
+/// The log of a game that uses the library, which reads a noisy clock and is shown on the refreshes that `refresh` gives.
+fn library_log(hz: f64, refresh: impl Fn(u32) -> u32) -> String {
+    use framestamp::{FrameClock, FrameLog, Stamp, Timestamp};
+    let at = |ms: f64| Timestamp::from_nanos((5e9 + ms * 1e6) as u64);
+    let start_ms = |frame| f64::from(refresh(frame)) * 1e3 / hz;
+    let mut clock = FrameClock::new();
+    let mut log = FrameLog::new();
+    let mut text = String::new();
+    for n in 0..600 {
+        let now = at(start_ms(n) + noise_ms(n) * 60.0 / hz);
+        let frame = clock.begin_frame(now).id;
+        text += &log.frame(frame, now).to_string();
+        let stamp = Stamp::Shown { frame, at: at(start_ms(n + 1)) };
+        clock.observe(stamp);
+        text += &log.stamp(stamp).to_string();
+    }
+    text
+}
+
+#[test]
+fn a_game_that_uses_the_library_is_diagnosed_and_healthy() {
+    for hz in [60.0, 144.0, 240.0] {
+        let summary = Folder::with("log.csv", library_log(hz, |frame| frame)).json("replay log.csv");
+        assert_eq!(summary["faults"], serde_json::json!([]), "{hz} Hz");
+    }
+    let log = library_log(60.0, |frame| if frame > 595 { frame + 5 } else { frame });
+    let summary = Folder::with("log.csv", log).json("replay log.csv");
+    assert_eq!(summary["faults"][0]["fault"], "hitches", "{summary}");
+}

@@ -138,8 +138,10 @@ fn games_table(head: &Head, top: usize, wanted: Option<&str>) -> Option<(Table, 
             let values: Vec<_> = rows.iter().map(|row| table.dialect.value(row.get(column.index)?)).collect();
             let has_numbers = values.iter().flatten().any(|value| value.is_finite());
             let values = values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect();
-            let is_of_loop = matches!(column.role, Role::Ticks | Role::Animation | Role::Displayed | Role::Camera);
-            (has_numbers || is_of_loop || rows.is_empty()).then(|| Candidate { column: column.clone(), values })
+            // A column that should hold numbers and does not is an error, and no reason to take another.
+            let is_meant = column.role != Role::Time && is_time(column)
+                || matches!(column.role, Role::Ticks | Role::Animation | Role::Displayed | Role::Camera);
+            (has_numbers || is_meant || rows.is_empty()).then(|| Candidate { column: column.clone(), values })
         });
         let candidates: Vec<_> = candidates.collect();
         (table, candidates)

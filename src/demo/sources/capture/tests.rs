@@ -434,6 +434,7 @@ fn frames_that_cannot_be_a_games_are_refused() {
         (table("now_ms,delta_ms", |n| format!("{},16.667", reading(n) * 2.0)), "do not add up"),
         (table("delta_s", |n| delta(n).to_string()), "every frame would be a stall"),
         (table("now_ms", |n| (n * 1000).to_string()), "every frame would be a stall"),
+        (table("time_s,dt", |n| format!("{:.2},about {}", reading(n) / 1e3, delta(n))), "no number"),
         (table("dt_ms", |n| (delta(n) / 1e3).to_string()), "--unit"),
     ] {
         assert_says(&refusal(text), &[cause]);
