@@ -84,8 +84,11 @@ impl GameLog {
     }
 
     fn describe(&self, column: &Column, unit: Unit, is_guessed: bool) -> String {
-        let which =
-            if column.role == Role::Other && self.others.is_empty() { "".into() } else { format!(" column {column}") };
+        let which = if column.role == Role::Other && column.index == 0 && self.others.is_empty() {
+            "".into()
+        } else {
+            format!(" column {column}")
+        };
         let kind = if self.holds_timestamps { "timestamps" } else { "frame deltas" };
         let unit_advice = if is_guessed { "; if the unit is wrong, give --unit" } else { "" };
         let others =

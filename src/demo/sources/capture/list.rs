@@ -155,6 +155,7 @@ fn columns(numbers: &[Token<'_>], heading: &str) -> Vec<Candidate> {
         let column = headed.filter(says_more).unwrap_or(labelled.clone());
         let role = match column.role {
             Role::Rate | Role::Id if token.unit.is_some() => Role::Other,
+            Role::Id if token.value.fract() != 0.0 => Role::Other,
             Role::Other if token.is_id => Role::Id,
             Role::Other if token.unit.is_none() && normalised(token.suffix) == "fps" => Role::Rate,
             role => role,

@@ -185,6 +185,7 @@ fn lists_are_read_as_people_paste_them() {
         format!("Level 2, 30 s\nFrame time (ms)\n{}", deltas(|_, ms| format!("{ms}\n"))),
         format!("fps;dt\n{}", deltas(|_, ms| format!("60;{ms}\n").replace('.', ","))),
         table("", |n| format!("{}", 1.7e12 + reading(n))),
+        deltas(|_, ms| format!("player.gd:12 @ _process(): {}\n", ms / 1e3)),
         table("timestamp", |n| format!("{}", reading(n) / 1e3)),
         table("Frame, Time (ms)", |n| format!("{:5}, {:9.3}", n + 1, reading(n))),
     ] {
@@ -338,6 +339,7 @@ fn dates_times_of_day_source_positions_and_ids_are_never_the_frames_time() {
         ("[2025.01.05-19.00.00:123][  7]LogTemp: ", ""),
         ("pid=12345 ", ""),
         ("main.ts:42 ", ""),
+        ("[12345] ", ""),
         ("index-4f3a.js?t=1712:42 ", ""),
         ("VM123:42 ", ""),
         ("", " main.js:42:9"),

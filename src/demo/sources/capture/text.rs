@@ -73,7 +73,8 @@ impl<R: BufRead> Lines<R> {
         loop {
             let has_end = self.fill_line()?;
             if !self.line.iter().all(|byte| b" \t,;\"`\0\x1a".contains(byte)) {
-                return Ok(Some(Line { number: self.number, text: String::from_utf8_lossy(&self.line), has_end }));
+                let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(&self.line);
+                return Ok(Some(Line { number: self.number, text, has_end }));
             }
             if !has_end {
                 return Ok(None);
