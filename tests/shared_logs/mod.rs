@@ -36,7 +36,7 @@ fn each_log_gives_its_rate_and_its_faults() {
         ("logs/sleep_limiter.csv", 60.0, &["frame-cap"]),
         ("logs/camera_not_blended.csv", 144.0, &["tick-rate"]),
         ("logs/paused.csv", 60.0, &[]),
-        ("../captures/games/gaiden_60_on_120.csv", 120.0, &[]),
+        ("../captures/games/gaiden_60_on_120.csv", 60.0, &[]),
     ];
     for (file, hz, expected) in logs {
         let (summary, messages) = replay(file, &[]);
