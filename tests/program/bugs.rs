@@ -50,7 +50,11 @@ fn what_looks_like_a_bug_is_explained() {
     let summary = sim("--hz 144");
     assert!(figure(&summary, "naive", "error_rms_ms") < figure(&summary, "frame-stamp", "error_rms_ms"));
     let (at_60, at_144) = (run("sim --tick-hz 62"), run("sim --hz 144"));
-    assert!(text(&at_60.stdout).contains("compensated   slow: % discards whole intervals"), "{}", text(&at_60.stdout));
+    assert!(
+        text(&at_60.stdout).contains("compensated   slow: it ticks once a frame at most"),
+        "{}",
+        text(&at_60.stdout)
+    );
     for words in ["naive runs 20.0% slow", "frame-stamp   judders: ticks do not fit", "right speed: fixed"] {
         assert!(text(&at_144.stdout).contains(words), "{words}");
     }

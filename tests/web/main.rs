@@ -1,6 +1,7 @@
 //! The web build in headless Chromium. `scripts/check-web` builds it and runs this.
 
 mod browser;
+mod touch;
 
 use framestamp::demo::map::Image;
 use serde_json::{Value, json};
@@ -141,7 +142,7 @@ fn shortcuts_are_left_to_the_browser_and_unknown_parameters_get_a_note() {
     let browser = Browser::start(WITNESS);
     browser.open(&format!("mode=fixed&size=64x64&no-hud&json&ref=hn&{TRACE}&<i>x"));
     draw_frames(&browser, 5);
-    assert!(browser.evaluate("note.textContent").as_str().unwrap().contains("ref, <i>x"));
+    assert!(browser.evaluate("document.getElementById('note').textContent").as_str().unwrap().contains("ref, <i>x"));
     for key in ['c', '2'] {
         browser.press_together(&[CONTROL, key]);
     }

@@ -4,7 +4,7 @@ use framestamp::demo::map::Image;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
 
-use crate::picture::{camera_move, colours, lane};
+use crate::picture::{camera_move, colours, lane, shows_panel};
 use crate::program::{Program, eventually};
 use crate::xvfb::Xvfb;
 
@@ -95,20 +95,18 @@ fn keys_line_up_snap_and_hide() {
 fn the_panel_changes_the_running_settings() {
     let xvfb = Xvfb::start(60);
     let program = xvfb.run("--mode fixed --size 640x360 --speed 0");
-    let patch = || xvfb.screenshot().part([400, 120], [100, 100]);
-    let map = patch();
     xvfb.press("Tab");
-    eventually("the panel", || (patch() != map).then_some(()));
+    eventually("the panel", || shows_panel(&xvfb.screenshot()).then_some(()));
     program.wait_for_frames(30);
-    // The sliders are 24 pixels apart, from the speed down.
+    // The sliders are 28 pixels apart, from the speed down.
     for (row, untouched) in [(1, "tick-hz=60 "), (3, "jitter=0 "), (4, "load=0:0"), (6, "clock-res=0")] {
-        xvfb.xdotool(&format!("mousemove 420 {} mousedown 1", 99 + 24 * row));
+        xvfb.xdotool(&format!("mousemove 370 {} mousedown 1", 55 + 28 * row));
         eventually(untouched, || program.rows("settings").pop().filter(|settings| !settings.contains(untouched)));
         xvfb.xdotool("mouseup 1");
         program.wait_for_frames(2);
     }
     xvfb.press("Tab");
-    eventually("the panel to go", || (patch() == map).then_some(()));
+    eventually("the panel to go", || (!shows_panel(&xvfb.screenshot())).then_some(()));
 }
 
 #[test]

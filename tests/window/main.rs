@@ -5,6 +5,7 @@
 mod keys;
 mod picture;
 mod program;
+mod tour;
 mod wayland;
 mod x11;
 mod xvfb;

@@ -26,6 +26,11 @@ pub fn camera_move(before: &Image, after: &Image) -> Option<[i32; 2]> {
     moves.into_iter().find(|&moved| patch(before, moved) == wanted)
 }
 
+/// Whether the ground of a panel is at the top right, where each of them opens.
+pub fn shows_panel(picture: &Image) -> bool {
+    picture[[picture.size()[0] - 8, 8]] == [22, 24, 32, 255]
+}
+
 /// Writes a map of one colour.
 pub fn save_plain(path: &Path, colour: Pixel) {
     fs::write(path, Image::from_fn([16, 16], |_| colour).to_png(png::Compression::Fast).unwrap()).unwrap();

@@ -46,7 +46,9 @@ impl Cli {
                 let is_option = arg.get_long().is_some() && arg.get_action().takes_values();
                 let takes_numbers =
                     is_option && arg.get_value_parser().type_id() != clap::builder::ValueParser::path_buf().type_id();
-                arg.allow_hyphen_values(takes_numbers)
+                // A value that may be left out must not swallow the next flag.
+                let needs_value = arg.get_num_args().is_none_or(|count| count.min_values() > 0);
+                arg.allow_hyphen_values(takes_numbers && needs_value)
             })
         };
         let command = allow_negative(Self::command()).mut_subcommands(allow_negative);

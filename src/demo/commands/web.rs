@@ -39,13 +39,22 @@ pub fn main() {
 
 /// Ends a run: there is no standard output for its summary, and no exit status.
 fn show_outcome(outcome: Result<Option<Summary>>, json: bool) {
-    let describe = |summary: Option<Summary>| match summary {
-        Some(summary) if json => Ok(serde_json::to_string_pretty(&summary)?),
-        summary => Ok(summary.as_ref().map(table::render).unwrap_or_default() + "\nReload the page to run again."),
-    };
-    match outcome.and_then(describe) {
-        Ok(text) => show(&text),
-        Err(error) => show_error(&format!("error: {error:#}")),
+    let shown = outcome.and_then(|summary| {
+        match summary {
+            Some(summary) if json => show(&serde_json::to_string_pretty(&summary)?),
+            Some(summary) => show_end_screen(&summary),
+            None => show("Reload the page to run again."),
+        }
+        Ok(())
+    });
+    shown.unwrap_or_else(|error| show_error(&format!("error: {error:#}")));
+}
+
+/// The words wrap to the screen, and the table, which cannot, scrolls sideways.
+fn show_end_screen(summary: &Summary) {
+    let text = table::render(summary);
+    for (id, part) in ["display", "table", "verdict"].into_iter().zip(text.splitn(3, "\n\n")) {
+        set_text(id, part);
     }
 }
 

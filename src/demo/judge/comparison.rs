@@ -80,6 +80,7 @@ impl Comparison {
                 self.metrics.set_advertised_rate(rate);
             }
             Event::Settings(settings) => self.apply(settings),
+            Event::NewLanes => self.start_lanes(&self.settings.clone()),
             &Event::Paused(paused) => self.paused = paused,
             &Event::Planned(plan) => self.plan = Some(plan),
             &Event::Frame(now) => self.run_frame(now),
@@ -112,6 +113,11 @@ impl Comparison {
         &self.settings
     }
 
+    /// Its index in each frame's lanes, if it runs.
+    pub fn lane_of(&self, mode: Mode) -> Option<usize> {
+        self.settings.modes.iter().position(|&other| other == mode)
+    }
+
     pub fn last_frame(&self) -> Option<&DrawnFrame> {
         self.last_frame.as_ref()
     }
@@ -133,13 +139,18 @@ impl Comparison {
     fn apply(&mut self, settings: &Settings) {
         let old = &self.settings;
         if (&old.modes, old.tick_rate, old.phase) != (&settings.modes, settings.tick_rate, settings.phase) {
-            (self.lanes, self.started) = (lanes_for(settings), false);
+            self.start_lanes(settings);
         }
         for lane in &mut self.lanes {
             lane.set_hold_blend(settings.pacing.pace == Pace::LowLag);
         }
         self.metrics.restart(settings);
         self.settings = settings.clone();
+    }
+
+    fn start_lanes(&mut self, settings: &Settings) {
+        self.lanes = lanes_for(settings);
+        self.started = false;
     }
 
     fn run_frame(&mut self, now: Timestamp) {

@@ -8,7 +8,7 @@ use crate::demo::loops::mode::Mode;
 /// A game further than this from 100% runs at the wrong speed.
 const SPEED_TOLERANCE_PERCENT: f64 = 1.0;
 /// A lane with more judders than this, beyond what missed refreshes force on any loop, does badly.
-const JUDDER_TOLERANCE: f64 = 0.02;
+pub const JUDDER_TOLERANCE: f64 = 0.02;
 /// Above this share of missed refreshes, the machine hides the differences between loops.
 pub const MAX_MISSED_SHARE: f64 = 0.05;
 /// Errors below this many milliseconds cannot be told apart.
@@ -32,9 +32,9 @@ pub fn complaint(display: &DisplaySummary, mode: Mode, lane: &ModeSummary) -> Op
     }
     if let Some(off_percent) = speed_fault(display, lane) {
         return Some(match mode {
-            Mode::Naive => "slow, whatever its error: ticks lose their overshoot",
-            Mode::Compensated => "slow: % discards whole intervals at this frame rate",
-            Mode::Locked => "wrong speed: it follows the frame rate",
+            Mode::Naive => "slow: each tick is a little late, and it never catches up",
+            Mode::Compensated => "slow: it ticks once a frame at most, and skips the rest",
+            Mode::Locked => "wrong speed: it runs as fast as the frames come",
             _ if off_percent < 0.0 => "slow: it loses time",
             _ => "fast: it gains time",
         });
@@ -48,9 +48,9 @@ pub fn complaint(display: &DisplaySummary, mode: Mode, lane: &ModeSummary) -> Op
     Some(match mode {
         _ if !display.steady => "judders: frame times vary, and no loop can foresee them",
         Mode::Fixed => "judders: frames reach the screen unevenly",
-        _ if mode.interpolates() => "judders: the wall clock is read at uneven moments",
-        _ if !ticks_fit => "judders: ticks do not fit the refreshes; it needs blending",
-        _ => "judders: its remainder is near a tick boundary (see phase)",
+        _ if mode.interpolates() => "judders: it reads the clock at uneven moments",
+        _ if !ticks_fit => "judders: ticks do not fit the frames, so it moves in jerks",
+        _ => "judders: some frames run no tick, and others two",
     })
 }
 

@@ -19,6 +19,8 @@ pub enum Event {
     Advertised(Option<Rate>),
     /// Starts the counters again.
     Settings(Settings),
+    /// Starts every lane afresh, from its phase. `Settings` follows.
+    NewLanes,
     /// While paused, frames reach the clock and not the lanes.
     Paused(bool),
     /// What the pacer decided for the next frame.

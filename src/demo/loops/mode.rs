@@ -31,8 +31,11 @@ impl Mode {
         Self::Smoothed,
         Self::Fixed,
     ];
+    /// Those that the window runs unless told otherwise.
     pub const WINDOW_DEFAULT: [Self; 6] =
         [Self::Naive, Self::Compensated, Self::Accumulator, Self::FrameStamp, Self::Interpolated, Self::Fixed];
+    /// The few of them that it shows at first.
+    pub const FIRST_SHOWN: [Self; 3] = [Self::Naive, Self::Accumulator, Self::Fixed];
     /// Every mode once, and `yours`.
     pub const MAX_LANES: usize = Self::ALL.len() + 1;
 
@@ -47,15 +50,15 @@ impl Mode {
 
     fn name_and_rule(self) -> (&'static str, &'static str) {
         match self {
-            Self::Naive => ("naive", "ticks when time is up, forgets the overshoot"),
-            Self::Compensated => ("compensated", "ticks when time is up, keeps the overshoot"),
-            Self::Locked => ("locked", "ticks once a frame, reads no clock"),
-            Self::Accumulator => ("accumulator", "runs the ticks that the wall clock says are due"),
-            Self::FrameStamp => ("frame-stamp", "runs the ticks that the display says are due"),
-            Self::Interpolated => ("interpolated", "draws between ticks, by the wall clock"),
+            Self::Naive => ("naive", "a timer that forgets how late it fired"),
+            Self::Compensated => ("compensated", "a timer that makes up for firing late"),
+            Self::Locked => ("locked", "one tick a frame, with no clock"),
+            Self::Accumulator => ("accumulator", "moves in whole ticks, by the computer's clock"),
+            Self::FrameStamp => ("frame-stamp", "moves in whole ticks, by the display's time"),
+            Self::Interpolated => ("interpolated", "draws between ticks, by the computer's clock"),
             Self::Snapped => ("snapped", "draws between ticks, by rounded frame times"),
             Self::Smoothed => ("smoothed", "draws between ticks, by averaged frame times"),
-            Self::Fixed => ("fixed", "draws between ticks, for the moment it is seen"),
+            Self::Fixed => ("fixed", "draws each frame for the moment it will be seen"),
             Self::Yours => ("yours", "your game's loop, as it logged itself"),
         }
     }

@@ -33,6 +33,7 @@ impl fmt::Display for Row<'_> {
             Event::Advertised(Some(rate)) => write!(f, "advertised,,,{rate}"),
             Event::Advertised(None) => write!(f, "advertised,,,none"),
             Event::Settings(settings) => write_settings(f, settings),
+            Event::NewLanes => write!(f, "new-lanes,,,"),
             Event::Paused(paused) => write!(f, "{},,,", if *paused { "pause" } else { "resume" }),
             Event::Planned(plan) => write_plan(f, plan),
             Event::Frame(now) => write!(f, "frame,,{},", now.as_nanos()),
@@ -98,6 +99,7 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
         "advertised" if detail.eq_ignore_ascii_case("none") => Event::Advertised(None),
         "advertised" => Event::Advertised(Some(detail.parse().map_err(|_| anyhow!("{detail:?} is not a rate"))?)),
         "settings" => Event::Settings(parse_settings(&detail.to_ascii_lowercase())?),
+        "new-lanes" => Event::NewLanes,
         "pause" => Event::Paused(true),
         "resume" => Event::Paused(false),
         "planned" => Event::Planned(parse_plan(at()?, &detail.to_ascii_lowercase())?),
@@ -172,7 +174,7 @@ mod tests {
         let stamps = [Stamp::Shown { frame: 7, at }, Stamp::Discarded { frame: 8 }, Stamp::Refresh { at }];
         let others =
             [Event::Source("x11".parse().unwrap()), Event::Settings(settings), Event::Frame(at), Event::Presented(at)];
-        let events = others.into_iter().chain([true, false].map(Event::Paused));
+        let events = others.into_iter().chain([Event::NewLanes]).chain([true, false].map(Event::Paused));
         let events = events.chain([None, "59.94".parse().ok()].map(Event::Advertised));
         let frame_time = Duration::from_nanos(33_333_333);
         let events =

@@ -1,4 +1,4 @@
-//! `--blind`: can the user tell two modes apart without their labels?
+//! The blind test: can the user tell two modes apart without their labels?
 
 use crate::demo::judge::blind_score::BlindScore;
 use crate::demo::loops::mode::Mode;

@@ -1,108 +1,429 @@
-//! Everything that the user can change while the window is open, and the commands that change it.
+//! Everything that the user can change while the window is open, and how each command changes it.
 
 use super::blind::BlindTest;
+use super::command::{Command, Panel};
+use super::edge::EdgeWatch;
 use super::flags::WindowArgs;
-use super::scene::Heading;
+use super::tour::{self, Stop};
+use crate::demo::judge::blind_score::BlindScore;
+use crate::demo::judge::comparison::Comparison;
+use crate::demo::judge::metrics::is_same_rate;
+use crate::demo::judge::summary::DisplaySummary;
+use crate::demo::loops::event::Event;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::{Scenario, Settings};
 
 /// Window pixels a second at scale factor 1: fast enough to show judder, slow enough for the eye to follow.
 const DEFAULT_SPEED: f64 = 240.0;
+/// On a fast monitor the tour scrolls up to this much faster, since a step of one pixel is hard to see.
+const MAX_TOUR_SPEED_UP: f64 = 2.0;
+/// Until the monitor has been measured.
+const ASSUMED_HZ: f64 = 60.0;
+const FRAMES_BETWEEN_MEASUREMENTS: u64 = 30;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Command {
-    Steer(Heading),
-    Toggle(Mode),
-    Only(Mode),
+pub enum Activity {
+    Comparing,
     Scenario(Scenario),
-    Reset,
-    Pause,
-    Step,
-    LineUp,
-    SnapPixels,
-    Pace,
-    Panel,
-    Overlay,
-    Fullscreen,
-    Quit,
+    Tour(Stop),
+    Blind(BlindTest),
 }
 
 pub struct Controls {
+    /// Its modes are the lanes that are shown. More may run: see `settings_to_run`.
     pub settings: Settings,
+    pub activity: Activity,
     pub speed: f64,
     pub snap_pixels: bool,
     pub paused: bool,
     pub show_overlay: bool,
-    pub show_panel: bool,
-    /// Show each lane's tick count beside the count that is due.
-    pub show_counts: bool,
-    /// Whether a capture's frame costs are played back as work.
-    pub has_workload: bool,
-    pub blind: Option<BlindTest>,
-    /// Requests that the next frame takes.
+    pub panel: Option<Panel>,
+    /// Frames to run in a pause.
     pub steps: u32,
-    pub line_up: bool,
-    initial: (Settings, bool),
+    /// What was pressed in the overlay, for the next frame to obey.
+    pub pressed: Vec<Command>,
+    /// Of the latest blind test in which a lane was picked.
+    pub blind_score: Option<BlindScore>,
+    pub default_speed: f64,
+    pub flags: WindowArgs,
+    restart: Restart,
+    /// While the 2-1-0 judder is on show.
+    edge: Option<EdgeWatch>,
+    /// The lanes that were shown before all of them were.
+    few_modes: Vec<Mode>,
+    measured_hz: Option<f64>,
+    random: fastrand::Rng,
+}
+
+/// What the next frame starts afresh, even if the settings are as they were.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Restart {
+    Nothing,
+    Counters,
+    Lanes,
 }
 
 impl Controls {
-    pub fn new(args: &WindowArgs, scale_factor: f64, random: &mut fastrand::Rng) -> Self {
-        let show_counts = args.run.scenario == Some(Scenario::Cocos2d);
-        Self {
-            settings: args.settings(),
-            speed: args.speed.unwrap_or(DEFAULT_SPEED * scale_factor),
-            snap_pixels: args.snap_pixels,
+    pub fn new(flags: &WindowArgs, scale_factor: f64, random: fastrand::Rng) -> Self {
+        let mut controls = Self {
+            settings: Settings::default(),
+            activity: Activity::Comparing,
+            speed: 0.0,
+            snap_pixels: false,
             paused: false,
-            show_overlay: !args.no_hud,
-            show_panel: false,
-            show_counts,
-            has_workload: args.run.load_from.is_some(),
-            blind: args.blind.map(|modes| BlindTest::new(modes, random)),
+            show_overlay: true,
+            panel: None,
             steps: 0,
-            line_up: false,
-            initial: (args.settings(), show_counts),
+            pressed: Vec::new(),
+            blind_score: None,
+            default_speed: DEFAULT_SPEED * scale_factor,
+            flags: flags.clone(),
+            restart: Restart::Nothing,
+            edge: None,
+            few_modes: Mode::FIRST_SHOWN.to_vec(),
+            measured_hz: None,
+            random,
+        };
+        controls.reset();
+        if let Some(stop) = flags.tour {
+            controls.go_to(stop);
+        }
+        controls.restart = Restart::Nothing;
+        controls
+    }
+
+    /// Unless a flag names the lanes, the usual six run whichever are shown, since programs read them in `--json`.
+    pub fn settings_to_run(&self) -> Settings {
+        if self.flags.names_lanes() {
+            return self.settings.clone();
+        }
+        let runs = |mode: &Mode| Mode::WINDOW_DEFAULT.contains(mode) || self.settings.modes.contains(mode);
+        Settings { modes: Mode::ALL.into_iter().filter(runs).collect(), ..self.settings.clone() }
+    }
+
+    /// From top to bottom.
+    pub fn modes_on_screen(&self) -> Vec<Mode> {
+        let modes = &self.settings.modes;
+        match &self.activity {
+            Activity::Blind(test) => (0..modes.len()).map(|place| modes[test.lane_at(place)]).collect(),
+            _ => modes.clone(),
         }
     }
 
-    /// Steering, fullscreen and quitting are the window's to carry out.
+    /// The events that bring a session from its `running` settings to these.
+    pub fn take_changes(&mut self, running: &Settings) -> Vec<Event> {
+        let settings = self.settings_to_run();
+        match std::mem::replace(&mut self.restart, Restart::Nothing) {
+            Restart::Nothing if settings == *running => Vec::new(),
+            Restart::Lanes => vec![Event::NewLanes, Event::Settings(settings)],
+            _ => vec![Event::Settings(settings)],
+        }
+    }
+
+    /// Whether the tick rate is being fitted to the monitor, and so is no choice of the user's.
+    #[cfg(any(target_family = "wasm", test))]
+    pub fn fits_tick_rate(&self) -> bool {
+        self.edge.is_some()
+    }
+
+    /// What Esc does now.
+    pub fn escape(&self) -> Command {
+        match (self.panel, &self.activity) {
+            (Some(panel), _) if self.show_overlay => Command::Panel(panel),
+            (_, Activity::Tour(_)) => Command::Leave,
+            (_, Activity::Blind(_)) if self.flags.blind.is_none() => Command::Leave,
+            _ => Command::Quit,
+        }
+    }
+
+    /// Steering, fullscreen, Esc and quitting are the window's to carry out.
     pub fn apply(&mut self, command: Command) {
-        if let Some(blind) = &mut self.blind {
-            // The keys 1 and 2 pick a lane. Any other control could give the answer away.
-            if let Command::Toggle(mode) = command
-                && let Some(place) = Mode::ALL[..2].iter().position(|&key| key == mode)
-            {
-                blind.pick(place);
-                self.line_up = true;
-            }
-            return;
+        if matches!(self.activity, Activity::Blind(_)) {
+            return self.apply_in_blind_test(command);
         }
         match command {
-            Command::Toggle(mode) => self.toggle(mode),
-            Command::Only(mode) => self.settings.modes = vec![mode],
-            Command::Scenario(scenario) => {
-                let Settings { use_stamps, pacing, .. } = self.settings;
-                self.settings = Settings { use_stamps, pacing, ..scenario.settings() };
-                (self.show_counts, self.line_up) = (scenario == Scenario::Cocos2d, true);
+            Command::Toggle(mode) => self.show_lanes(toggled(&self.settings.modes, mode)),
+            Command::Only(mode) => self.show_lanes(vec![mode]),
+            Command::AllLanes if self.settings.modes == Mode::ALL => self.show_lanes(self.few_modes.clone()),
+            Command::AllLanes => {
+                self.few_modes.clone_from(&self.settings.modes);
+                self.show_lanes(Mode::ALL.to_vec());
             }
-            Command::Reset => ((self.settings, self.show_counts), self.line_up) = (self.initial.clone(), true),
-            Command::Pause => (self.paused, self.steps) = (!self.paused, 0),
-            Command::Step => (self.paused, self.steps) = (true, self.steps + 1),
-            Command::LineUp => self.line_up = true,
-            Command::SnapPixels => self.snap_pixels ^= true,
-            Command::Pace => self.settings.pacing = self.settings.pacing.next(),
-            Command::Panel => (self.show_panel, self.show_overlay) = (!(self.show_panel && self.show_overlay), true),
-            Command::Overlay => self.show_overlay ^= true,
-            Command::Steer(_) | Command::Fullscreen | Command::Quit => {}
+            Command::Scenario(scenario) => {
+                self.begin(
+                    Activity::Scenario(scenario),
+                    Settings { pacing: self.settings.pacing, ..scenario.settings() },
+                );
+            }
+            Command::Tour => self.go_to(Stop::FIRST),
+            Command::Next => match self.activity {
+                Activity::Tour(stop) => match stop.next() {
+                    Some(next) => self.go_to(next),
+                    None => self.begin_blind_test(),
+                },
+                _ => self.go_to(Stop::FIRST),
+            },
+            Command::Back => {
+                if let Activity::Tour(stop) = self.activity {
+                    match stop.previous() {
+                        Some(previous) => self.go_to(previous),
+                        None => self.leave(),
+                    }
+                }
+            }
+            Command::BlindTest => self.begin_blind_test(),
+            Command::Leave => self.leave(),
+            Command::Reset => self.reset(),
+            Command::Pause => {
+                self.paused = !self.paused;
+                self.steps = 0;
+            }
+            Command::Step => {
+                self.paused = true;
+                self.steps += 1;
+            }
+            Command::LineUp => self.line_up(),
+            Command::SnapPixels => self.snap_pixels = !self.snap_pixels,
+            Command::Pace => {
+                self.settings.pacing = self.settings.pacing.next();
+                self.take_over();
+            }
+            Command::Panel(panel) => self.toggle_panel(panel),
+            Command::Overlay => self.show_overlay = !self.show_overlay,
+            Command::Pick(_) | Command::Steer(_) | Command::Fullscreen | Command::Escape | Command::Quit => {}
         }
     }
 
-    fn toggle(&mut self, mode: Mode) {
-        let modes = &mut self.settings.modes;
-        if !modes.contains(&mode) {
-            let place = modes.iter().position(|&other| other as usize > mode as usize);
-            modes.insert(place.unwrap_or(modes.len()), mode);
-        } else if modes.len() > 1 {
-            modes.retain(|&other| other != mode);
+    /// The user has changed a setting, so the tour's words no longer hold, and nothing else may change them.
+    pub fn take_over(&mut self) {
+        self.edge = None;
+        if matches!(self.activity, Activity::Tour(_)) {
+            self.activity = Activity::Comparing;
         }
+    }
+
+    /// Looks at the frame that has just run, to keep what is on show true to this monitor.
+    pub fn watch(&mut self, comparison: &Comparison) {
+        let Some(frame) = comparison.last_frame().filter(|frame| frame.ran) else { return };
+        if frame.id % FRAMES_BETWEEN_MEASUREMENTS == 0 {
+            self.measure_monitor(&comparison.summary().display);
+        }
+        let Some(lane) = comparison.lane_of(Mode::Accumulator) else { return };
+        if self.edge.as_mut().is_some_and(|edge| edge.wants_new_start(frame.lanes[lane].ticks)) {
+            if let Some(hz) = self.measured_hz.filter(|&hz| is_same_rate(self.settings.tick_rate.as_hz(), hz)) {
+                self.settings.tick_rate = tour::tick_rate(hz);
+            }
+            self.restart = Restart::Lanes;
+        }
+    }
+
+    fn measure_monitor(&mut self, display: &DisplaySummary) {
+        // Frames that are heavy or paced can keep to a rate that is not the monitor's.
+        let runs_free = self.settings.disturbances.load.1.is_zero() && !self.settings.pacing.is_on();
+        let measured = display.hz.filter(|_| display.steady && runs_free);
+        let before = self.monitor_hz();
+        self.measured_hz = measured.or(self.measured_hz).or(display.advertised_hz);
+        if let Activity::Tour(stop) = self.activity
+            && !is_same_rate(before, self.monitor_hz())
+        {
+            self.stage(stop);
+        }
+    }
+
+    fn monitor_hz(&self) -> f64 {
+        self.measured_hz.unwrap_or(ASSUMED_HZ)
+    }
+
+    /// Any other control could give the answer away.
+    fn apply_in_blind_test(&mut self, command: Command) {
+        let Activity::Blind(test) = &mut self.activity else { return };
+        let is_over = test.round().is_none();
+        match command {
+            Command::Toggle(mode) if mode == Mode::ALL[0] => self.apply(Command::Pick(0)),
+            Command::Toggle(mode) if mode == Mode::ALL[1] => self.apply(Command::Pick(1)),
+            Command::Pick(place) if !is_over => {
+                test.pick(place);
+                self.blind_score = Some(test.score());
+                self.line_up();
+            }
+            Command::Next | Command::BlindTest if is_over => self.shuffle_blind_test(),
+            Command::Panel(Panel::Library) => self.toggle_panel(Panel::Library),
+            Command::Leave => self.leave(),
+            Command::Reset => self.reset(),
+            _ => {}
+        }
+    }
+
+    fn reset(&mut self) {
+        self.leave();
+        if self.flags.blind.is_some() {
+            self.shuffle_blind_test();
+        }
+    }
+
+    /// Back to what the flags ask for, but for their tour or blind test.
+    fn leave(&mut self) {
+        let settings = self.flags.shown_settings();
+        let scenario = self.flags.run.scenario;
+        let conditions = |settings: &Settings| (settings.tick_rate, settings.phase, settings.disturbances);
+        let is_as_published =
+            scenario.is_some_and(|scenario| conditions(&scenario.settings()) == conditions(&settings));
+        self.begin(scenario.map_or(Activity::Comparing, Activity::Scenario), settings);
+        if !is_as_published || self.flags.blind.is_some() {
+            self.edge = None;
+        }
+        self.speed = self.flags.speed.unwrap_or(self.default_speed);
+        self.snap_pixels = self.flags.snap_pixels;
+        self.show_overlay = !self.flags.no_hud;
+        self.clear_the_view();
+    }
+
+    fn begin(&mut self, activity: Activity, settings: Settings) {
+        let needs_edge = match activity {
+            Activity::Scenario(scenario) => scenario == Scenario::RpgMaker,
+            Activity::Tour(stop) => stop.needs_tick_edge(),
+            _ => false,
+        };
+        self.edge = needs_edge.then(EdgeWatch::default);
+        self.activity = activity;
+        self.settings = Settings { use_stamps: self.flags.settings().use_stamps, ..settings };
+        self.restart = Restart::Lanes;
+    }
+
+    fn go_to(&mut self, stop: Stop) {
+        self.stage(stop);
+        self.show_overlay = true;
+        self.clear_the_view();
+    }
+
+    fn stage(&mut self, stop: Stop) {
+        self.begin(Activity::Tour(stop), stop.settings(self.monitor_hz()));
+        self.scroll_for_the_eye();
+    }
+
+    fn begin_blind_test(&mut self) {
+        self.begin(Activity::Comparing, tour::blind_test_settings(self.monitor_hz()));
+        self.scroll_for_the_eye();
+        self.show_overlay = true;
+        self.shuffle_blind_test();
+    }
+
+    fn shuffle_blind_test(&mut self) {
+        let modes = [0, 1].map(|lane| self.settings.modes[lane]);
+        let test = BlindTest::new(modes, &mut self.random);
+        self.blind_score.get_or_insert_with(|| test.score());
+        self.activity = Activity::Blind(test);
+        self.line_up();
+        self.clear_the_view();
+    }
+
+    fn scroll_for_the_eye(&mut self) {
+        let speed_up = (self.monitor_hz() / ASSUMED_HZ).clamp(1.0, MAX_TOUR_SPEED_UP);
+        self.speed = self.flags.speed.unwrap_or((self.default_speed * speed_up).round());
+        self.snap_pixels = false;
+    }
+
+    fn clear_the_view(&mut self) {
+        self.panel = None;
+        self.paused = false;
+        self.steps = 0;
+    }
+
+    pub fn line_up(&mut self) {
+        self.restart = self.restart.max(Restart::Counters);
+    }
+
+    fn show_lanes(&mut self, modes: Vec<Mode>) {
+        if modes != self.settings.modes {
+            self.settings.modes = modes;
+            self.line_up();
+            self.take_over();
+        }
+    }
+
+    fn toggle_panel(&mut self, panel: Panel) {
+        let is_open = self.panel == Some(panel) && self.show_overlay;
+        self.panel = (!is_open).then_some(panel);
+        self.show_overlay = true;
+    }
+}
+
+/// The last lane stays.
+fn toggled(modes: &[Mode], mode: Mode) -> Vec<Mode> {
+    let mut modes = modes.to_vec();
+    if !modes.contains(&mode) {
+        let place = modes.iter().position(|&other| other as usize > mode as usize);
+        modes.insert(place.unwrap_or(modes.len()), mode);
+    } else if modes.len() > 1 {
+        modes.retain(|&other| other != mode);
+    }
+    modes
+}
+
+#[cfg(test)]
+pub mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+    use crate::demo::window::blind::ROUNDS;
+
+    pub fn controls(flags: &str) -> Controls {
+        let command = WindowArgs::augment_args(clap::Command::new("framestamp")).no_binary_name(true);
+        let matches = command.try_get_matches_from(flags.split_whitespace()).unwrap();
+        Controls::new(&WindowArgs::from_arg_matches(&matches).unwrap(), 1.0, fastrand::Rng::with_seed(1))
+    }
+
+    #[test]
+    fn it_opens_on_three_lanes_while_six_run() {
+        let mut opened = controls("");
+        assert_eq!(opened.modes_on_screen(), Mode::FIRST_SHOWN);
+        assert_eq!(opened.settings_to_run().modes, Mode::WINDOW_DEFAULT);
+        opened.apply(Command::AllLanes);
+        assert_eq!(opened.modes_on_screen(), Mode::ALL);
+        opened.apply(Command::AllLanes);
+        assert_eq!(opened.modes_on_screen(), Mode::FIRST_SHOWN);
+
+        assert_eq!(controls("--no-hud").modes_on_screen(), Mode::WINDOW_DEFAULT);
+        assert_eq!(controls("--mode fixed,naive").settings_to_run().modes, [Mode::Fixed, Mode::Naive]);
+    }
+
+    #[test]
+    fn reset_undoes_everything() {
+        let mut controls = controls("--speed 100 --jitter 1");
+        let settings = controls.settings.clone();
+        for command in [Command::Tour, Command::Pace, Command::SnapPixels, Command::Step, Command::Panel(Panel::Help)] {
+            controls.apply(command);
+        }
+        controls.speed = 900.0;
+        controls.apply(Command::Overlay);
+        controls.apply(Command::Reset);
+        assert_eq!((&controls.settings, controls.speed, controls.panel), (&settings, 100.0, None));
+        assert!(controls.show_overlay && !controls.snap_pixels && !controls.paused);
+    }
+
+    #[test]
+    fn escape_closes_then_leaves_then_quits() {
+        let mut controls = controls("--tour load");
+        controls.apply(Command::Panel(Panel::Help));
+        for wanted in [Command::Panel(Panel::Help), Command::Leave, Command::Quit] {
+            assert_eq!(controls.escape(), wanted);
+            controls.apply(wanted);
+        }
+    }
+
+    #[test]
+    fn a_blind_test_gives_nothing_away_and_can_be_taken_again() {
+        let mut controls = controls("--tour end");
+        for wanted in [Mode::Fixed, Mode::Interpolated] {
+            controls.apply(Command::Next);
+            for _ in 0..ROUNDS {
+                let before = controls.modes_on_screen();
+                [Command::Next, Command::AllLanes, Command::Pause].into_iter().for_each(|other| controls.apply(other));
+                assert!(controls.modes_on_screen() == before && !controls.paused);
+                controls.apply(Command::Pick(usize::from(before[1] == wanted)));
+            }
+            assert_eq!(controls.blind_score.as_ref().unwrap().picked[wanted.name()], ROUNDS);
+        }
+        controls.apply(Command::Leave);
+        assert_eq!(controls.blind_score.as_ref().unwrap().rounds, ROUNDS);
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::tour::Stop;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Settings;
 use crate::demo::loops::values;
@@ -45,6 +46,9 @@ pub struct WindowArgs {
     /// Pick the smoother of two unlabelled lanes, ten times
     #[arg(long, value_name = "A,B", value_parser = two_modes, conflicts_with_all = ["mode", "no_hud"])]
     pub blind: Option<[Mode; 2]>,
+    /// Open on the guided tour, or on one of its stops
+    #[arg(long, value_name = "STOP", num_args = 0..=1, default_missing_value = "drift", conflicts_with_all = ["blind", "no_hud"])]
+    pub tour: Option<Stop>,
     #[command(flatten)]
     pub run: RunArgs,
 }
@@ -75,6 +79,19 @@ impl WindowArgs {
     pub fn settings(&self) -> Settings {
         let settings = self.run.settings(self.default_settings());
         Settings { modes: self.blind.map_or(settings.modes, Vec::from), ..settings }
+    }
+
+    pub fn names_lanes(&self) -> bool {
+        self.run.loops.mode.is_some() || self.run.scenario.is_some() || self.blind.is_some()
+    }
+
+    /// The settings, with only the lanes that the window opens on.
+    pub fn shown_settings(&self) -> Settings {
+        let mut settings = self.settings();
+        if !self.names_lanes() && !self.no_hud {
+            settings.modes = Mode::FIRST_SHOWN.to_vec();
+        }
+        settings
     }
 }
 

@@ -3,7 +3,7 @@
 use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
-use super::controls::Command;
+use super::command::{Command, Panel};
 use super::scene::Heading;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Scenario;
@@ -33,13 +33,17 @@ impl Keys {
             return self.steer(heading, pressed).filter(|_| !event.repeat).map(Command::Steer);
         }
         let command = match (DIGITS.iter().position(|&digit| Some(digit) == code), &event.logical_key) {
+            (_, Key::Character(sign)) if sign == "?" => Command::Panel(Panel::Help),
             (Some(index), _) if self.shift => Command::Only(Mode::ALL[index]),
             (Some(index), _) => Command::Toggle(Mode::ALL[index]),
             _ if code == Some(KeyCode::Digit0) => Command::Reset,
             (_, Key::Named(NamedKey::Space)) => Command::Pause,
-            (_, Key::Named(NamedKey::Tab)) => Command::Panel,
+            (_, Key::Named(NamedKey::Tab)) => Command::Panel(Panel::Settings),
+            (_, Key::Named(NamedKey::F1)) => Command::Panel(Panel::Help),
+            (_, Key::Named(NamedKey::Enter)) => Command::Next,
+            (_, Key::Named(NamedKey::Backspace)) => Command::Back,
             (_, Key::Named(NamedKey::F11)) => Command::Fullscreen,
-            (_, Key::Named(NamedKey::Escape)) => Command::Quit,
+            (_, Key::Named(NamedKey::Escape)) => Command::Escape,
             (_, Key::Character(letter)) => letter_command(&letter.to_lowercase())?,
             _ => return None,
         };
@@ -67,6 +71,10 @@ fn heading(code: KeyCode) -> Option<Heading> {
 
 fn letter_command(letter: &str) -> Option<Command> {
     Some(match letter {
+        "t" => Command::Tour,
+        "b" => Command::BlindTest,
+        "u" => Command::Panel(Panel::Library),
+        "m" => Command::AllLanes,
         "n" => Command::Step,
         "l" => Command::LineUp,
         "c" => Command::Scenario(Scenario::Cocos2d),

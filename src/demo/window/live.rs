@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use winit::event::WindowEvent;
+use winit::event::{ElementState, Touch, TouchPhase, WindowEvent};
 use winit::window::Fullscreen;
 
-use super::controls::{Command, Controls};
+#[cfg(target_family = "wasm")]
+use super::address::Address;
+use super::command::Command;
+use super::controls::Controls;
 use super::flags::WindowArgs;
 use super::keys::Keys;
 use super::pacer::WindowPacer;
+use super::scene::EAST;
 use super::schedule::Schedule;
 use super::screen::Screen;
 use super::stage::Stage;
@@ -38,6 +42,8 @@ pub struct Live {
     workload: Workload,
     controls: Controls,
     keys: Keys,
+    #[cfg(target_family = "wasm")]
+    address: Address,
     random: fastrand::Rng,
     warm_up_frames: u32,
     /// What the session was last told.
@@ -57,10 +63,12 @@ impl Live {
         args: &WindowArgs,
     ) -> Result<Self> {
         let mut random = fastrand::Rng::with_seed(stamps::now().as_nanos());
-        let controls = Controls::new(args, screen.window.scale_factor(), &mut random);
+        let controls = Controls::new(args, screen.window.scale_factor(), random.fork());
         let mut live = Self {
             stamps,
-            stage: Stage::new(&screen, map, args.zoom, controls.settings.modes.len())?,
+            stage: Stage::new(&screen, map, args.zoom, controls.settings_to_run().modes.len())?,
+            #[cfg(target_family = "wasm")]
+            address: Address::new(&controls),
             schedule: Schedule::new(&screen.window, args),
             pacer: WindowPacer::new(&screen, args),
             workload,
@@ -95,6 +103,13 @@ impl Live {
             WindowEvent::DroppedFile(path) => self.stage.open_map(&self.screen, path, &self.controls),
             WindowEvent::ModifiersChanged(modifiers) => self.keys.shift = modifiers.state().shift_key(),
             WindowEvent::Focused(false) => self.keys.release_all(),
+            // Without a keyboard there is no other way back.
+            WindowEvent::MouseInput { state: ElementState::Released, .. }
+            | WindowEvent::Touch(Touch { phase: TouchPhase::Ended, .. })
+                if !self.controls.show_overlay && !self.controls.flags.no_hud =>
+            {
+                self.obey(Command::Overlay);
+            }
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 self.keys.command(event).into_iter().for_each(|command| self.obey(command));
             }
@@ -110,7 +125,7 @@ impl Live {
     /// Asks for the next frame if it is due, and else returns how long it will be.
     pub fn between_frames(&mut self, now: Timestamp) -> Option<Duration> {
         if self.schedule.monitor_changed(&self.screen.window, now) {
-            self.restart_counters();
+            self.controls.line_up();
         }
         let rate = self.schedule.advertised_rate();
         if rate != self.told_rate {
@@ -124,18 +139,23 @@ impl Live {
     pub fn finish(mut self) -> Result<Summary> {
         self.collect_stamps();
         let mut summary = self.session.conclude();
-        summary.blind = self.controls.blind.as_ref().map(|blind| blind.score());
+        summary.blind = self.controls.blind_score.take();
         self.session.publish(&summary)?;
         Ok(summary)
     }
 
     fn obey(&mut self, command: Command) {
-        log::debug!("key: {command:?}");
+        log::debug!("command: {command:?}");
         let window = &self.screen.window;
         match command {
             Command::Steer(heading) => self.stage.scene.steer(heading),
             Command::Fullscreen => window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None)))),
+            Command::Escape => self.obey(self.controls.escape()),
             Command::Quit => self.quit = true,
+            Command::Reset => {
+                self.stage.scene.steer(EAST);
+                self.controls.apply(command);
+            }
             _ => self.controls.apply(command),
         }
     }
@@ -180,14 +200,22 @@ impl Live {
         let frame = self.session.comparison().last_frame()?;
         self.stage.run(&self.screen, frame, &self.controls);
         work_for(disturbances.pick_load(&mut self.random) + self.workload.cost_of(frame.id));
-        Some(frame.id)
+        let id = frame.id;
+        self.controls.watch(self.session.comparison());
+        Some(id)
     }
 
     fn apply_controls(&mut self) {
-        if std::mem::take(&mut self.controls.line_up) || self.controls.settings != *self.session.comparison().settings()
-        {
-            self.stage.scene.line_up(self.controls.settings.modes.len());
-            self.restart_counters();
+        for command in std::mem::take(&mut self.controls.pressed) {
+            self.obey(command);
+        }
+        #[cfg(target_family = "wasm")]
+        self.address.follow(&self.controls, stamps::now());
+        let changes = self.controls.take_changes(self.session.comparison().settings());
+        if !changes.is_empty() {
+            changes.iter().for_each(|change| self.tell(change));
+            self.stage.history.clear();
+            self.stage.scene.line_up(self.session.comparison().settings().modes.len());
         }
         let paused = self.controls.paused && self.controls.steps == 0;
         self.controls.steps = self.controls.steps.saturating_sub(1);
@@ -197,7 +225,7 @@ impl Live {
     }
 
     fn restart_counters(&mut self) {
-        self.tell(&Event::Settings(self.controls.settings.clone()));
+        self.tell(&Event::Settings(self.controls.settings_to_run()));
         self.stage.history.clear();
     }
 

@@ -1,10 +1,16 @@
 //! The live window. Its frames and stamps become the same events that the simulator makes.
 
+#[cfg(target_family = "wasm")]
+mod address;
 mod app;
 mod blind;
+mod command;
 mod controls;
+mod edge;
 pub mod flags;
 mod keys;
+#[cfg(any(target_family = "wasm", test))]
+mod link;
 mod live;
 #[cfg(all(unix, not(target_vendor = "apple")))]
 mod lost_server;
@@ -16,6 +22,7 @@ mod scene;
 mod schedule;
 mod screen;
 mod stage;
+mod tour;
 mod visibility;
 
 use anyhow::{Context, Result};

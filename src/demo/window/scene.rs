@@ -12,6 +12,8 @@ const MAX_WAITING_TURNS: usize = 8;
 
 /// East and south, each -1, 0 or 1.
 pub type Heading = [i8; 2];
+/// The way in which every walker sets out.
+pub const EAST: Heading = [1, 0];
 
 pub struct Scene {
     bodies: Vec<Body>,
@@ -31,7 +33,7 @@ struct Body {
 impl Scene {
     pub fn new(start: [f64; 2], lanes: usize) -> Self {
         let body =
-            Body { previous: start, current: start, heading: [1, 0], turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
+            Body { previous: start, current: start, heading: EAST, turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
         Self { bodies: vec![body; lanes] }
     }
 

@@ -40,7 +40,8 @@ impl Stage {
 
     /// A map that cannot be opened is reported, and the old one stays.
     pub fn open_map(&mut self, screen: &Screen, path: &Path, controls: &Controls) {
-        match Map::load(path).and_then(|map| Self::new(screen, &map, self.zoom, controls.settings.modes.len())) {
+        match Map::load(path).and_then(|map| Self::new(screen, &map, self.zoom, controls.settings_to_run().modes.len()))
+        {
             Ok(stage) => (self.scene, self.renderer, self.notice) = (stage.scene, stage.renderer, None),
             Err(error) => {
                 log::error!("{error:#}");
@@ -76,10 +77,10 @@ impl Stage {
         let viewports =
             overlay.as_mut().and_then(|overlay| overlay.prepare(window, (device, queue), size, &readings, controls));
         self.lane_height = viewports.as_ref().and_then(|viewports| Some(viewports.first()?[3]));
-        let viewports = viewports.unwrap_or_else(|| equal_lanes(size, comparison.settings().modes.len()));
+        let modes = controls.modes_on_screen();
+        let viewports = viewports.unwrap_or_else(|| equal_lanes(size, modes.len()));
 
-        let view = |(place, viewport)| {
-            let lane = controls.blind.as_ref().map_or(place, |blind| blind.lane_at(place));
+        let view = |(lane, viewport)| {
             let walker = self.scene.walker(lane);
             let animation_ms = comparison.last_frame().map_or(0.0, |frame| frame.lanes[lane].animation_ms);
             let time = Duration::from_secs_f64(animation_ms.max(0.0) / 1e3);
@@ -92,7 +93,8 @@ impl Stage {
                 walker: Some(walker),
             }
         };
-        let views: Vec<_> = viewports.into_iter().enumerate().map(view).collect();
+        let lanes = modes.into_iter().filter_map(|mode| comparison.lane_of(mode));
+        let views: Vec<_> = lanes.zip(viewports).map(view).collect();
 
         let target = target.create_view(&Default::default());
         let mut pass = self.renderer.draw(device, queue, &mut encoder, &target, size, &views);

@@ -1,41 +1,57 @@
-//! The list of keys.
+//! The panel behind `?`: every control as a button with its key, and how to read the lanes.
 
-use super::style::{BRIGHT, DIM, KEY, OFF, TEXT, Text};
+use egui::Ui;
+
+use super::buttons::{Button, show_grid};
+use super::style::{BRIGHT, DIM, TEXT, Text, paragraph};
 use crate::demo::loops::mode::Mode;
+use crate::demo::loops::settings::Scenario;
+use crate::demo::window::command::{Command, Panel};
 use crate::demo::window::controls::Controls;
 
-const KEYS: [(&str, &str); 13] = [
-    ("Space", "pause"),
-    ("N", "step"),
-    ("L", "line up"),
-    ("C", "cocos2d"),
-    ("R", "rpg-maker"),
-    ("0", "reset"),
-    ("V", "pace"),
-    ("P", "snap pixels"),
-    ("Arrows", "steer"),
-    ("Tab", "settings"),
-    ("F", "fullscreen"),
-    ("H", "hide"),
-    ("Esc", "quit"),
+const DIGITS: [&str; Mode::ALL.len()] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
+const TERMS: [(&str, &str); 6] = [
+    ("Tick", "one step of the game. Each lane is one way to turn time into ticks."),
+    ("Judder", "a frame that moves over 10% too far, or not far enough."),
+    ("Drift", "how far the game is ahead of real time, or behind it."),
+    (
+        "Plot",
+        "each frame's error, newest on the right, and orange for a judder. A dot below is a frame with no tick, and \
+         a wedge above one with two or more.",
+    ),
+    ("Stamps", "where the times at which frames reached the screen come from."),
+    ("Missed", "refreshes of the screen for which no new frame was ready."),
 ];
-pub const BLIND_KEYS: [(&str, &str); 3] = [("Arrows", "steer"), ("F", "fullscreen"), ("Esc", "quit")];
-const SIZE: f32 = TEXT - 0.5;
 
-pub fn lines(controls: &Controls) -> [Text; 2] {
-    let mut modes = Text::new(SIZE);
-    for (number, mode) in (1..).zip(Mode::ALL) {
-        let colour = if controls.settings.modes.contains(&mode) { BRIGHT } else { OFF };
-        modes = modes.add(KEY, &number.to_string()).add(colour, &label(mode.name()));
+pub fn show(ui: &mut Ui, controls: &mut Controls) {
+    let actions = [
+        Button::new("Tour", "T", Command::Tour),
+        Button::new("Blind test", "B", Command::BlindTest),
+        Button::new("The library", "U", Command::Panel(Panel::Library)),
+        Button::new("Settings", "Tab", Command::Panel(Panel::Settings)),
+        Button::new("Reset all", "0", Command::Reset),
+        Button::new("Pause", "Space", Command::Pause).lit_if(controls.paused),
+        Button::new("One frame", "N", Command::Step),
+        Button::new("Line up", "L", Command::LineUp),
+        Button::new("Whole pixels", "P", Command::SnapPixels).lit_if(controls.snap_pixels),
+        Button::new("Pacing", "V", Command::Pace).lit_if(controls.settings.pacing.is_on()),
+        Button::new("cocos2d bug", "C", Command::Scenario(Scenario::Cocos2d)),
+        Button::new("RPG Maker bug", "R", Command::Scenario(Scenario::RpgMaker)),
+        Button::new("Fullscreen", "F", Command::Fullscreen),
+        Button::new("Hide text", "H", Command::Overlay),
+        Button::new("Quit", "Q", Command::Quit),
+    ];
+    show_grid(ui, &actions, 112.0, controls);
+    paragraph(
+        ui,
+        Text::new(TEXT).add(DIM, "Steer with the arrows, WASD or a tap on the map. Shift shows a lane alone:"),
+    );
+    let lane = |(mode, key): (Mode, &'static str)| {
+        Button::new(mode.name(), key, Command::Toggle(mode)).lit_if(controls.settings.modes.contains(&mode))
+    };
+    let lanes: Vec<_> = Mode::ALL.into_iter().zip(DIGITS).map(lane).collect();
+    show_grid(ui, &lanes, 112.0, controls);
+    for (term, meaning) in TERMS {
+        paragraph(ui, Text::new(TEXT).add(BRIGHT, term).add(DIM, ": ").add(DIM, meaning));
     }
-    [modes.add(KEY, "Shift").add(DIM, &label("alone")), keys(&KEYS)]
-}
-
-pub fn keys(keys: &[(&str, &str)]) -> Text {
-    keys.iter().fold(Text::new(SIZE), |text, (key, action)| text.add(KEY, key).add(DIM, &label(action)))
-}
-
-/// Lines break between keys, never between a key and its meaning.
-fn label(action: &str) -> String {
-    format!(" {action}").replace(' ', "\u{a0}") + "  "
 }

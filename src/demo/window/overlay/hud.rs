@@ -1,112 +1,155 @@
-//! The layout: a status bar, the lanes with their captions, and the keys.
+//! The layout, from the top: the headline, the lanes with their captions, the status, and the buttons.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Galley, Painter, Rect, Ui, pos2, vec2};
+use egui::{Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
 
+use super::lanes::{self, Lane};
 use super::readings::Readings;
-use super::style::{BAD, BRIGHT, DIM, KEY, MARGIN, TEXT, Text, chip};
-use super::{help, lanes, panel, status};
+use super::spotlight::{Spotlight, Spotlights};
+use super::style::{BAD, BRIGHT, BUTTON, DIM, KEY, LARGE, MARGIN, TEXT, Text, chip};
+use super::{buttons, headline, panel, status};
 use crate::demo::judge::metrics::Span;
 use crate::demo::judge::summary::Summary;
-use crate::demo::window::blind::{BlindTest, ROUNDS};
-use crate::demo::window::controls::Controls;
+use crate::demo::loops::mode::Mode;
+use crate::demo::loops::settings::Settings;
+use crate::demo::window::command::Command;
+use crate::demo::window::controls::{Activity, Controls};
+use crate::demo::window::tour::Stop;
 use crate::{Timestamp, stamps};
 
 /// Figures that changed every frame could not be read.
 const FIGURES_LAST: Duration = Duration::from_millis(250);
-const CAPTION_HEIGHT: f32 = 15.0;
 
 #[derive(Default)]
 pub struct Hud {
-    figures: Option<(Summary, Timestamp)>,
+    figures: Option<Figures>,
+    /// The most that the status has taken at this width, so that the lanes do not jump as a caution comes and goes.
+    status_size: Vec2,
+    spotlights: Spotlights,
+}
+
+struct Figures {
+    of: Settings,
+    summary: Summary,
+    /// For each lane that runs.
+    spotlights: Vec<Option<Spotlight>>,
+    until: Timestamp,
+}
+
+struct Place {
+    caption: Rect,
+    map: Rect,
 }
 
 impl Hud {
     /// Returns where the map goes in each lane, unless the overlay is hidden.
     pub fn show(&mut self, ui: &mut Ui, readings: &Readings, controls: &mut Controls) -> Option<Vec<Rect>> {
-        let (painter, screen) = (ui.painter().clone(), ui.ctx().content_rect());
-        let lanes = controls.show_overlay.then(|| match &controls.blind {
-            Some(blind) => show_blind(&painter, screen, blind),
-            None => self.show_comparison(&painter, screen, readings, controls),
-        });
+        let screen = ui.ctx().content_rect();
+        let maps = controls.show_overlay.then(|| self.show_all(ui, screen, readings, controls));
         if let Some(notice) = readings.notice {
-            let text = Text::new(TEXT + 2.0).add(BAD, "The map was not opened: ").add(BRIGHT, notice);
-            let text = text.wrapped(&painter, screen.width() * 0.8);
-            chip(&painter, screen.center() - text.size() / 2.0, text);
+            let text = Text::new(LARGE).add(BAD, "The map was not opened: ").add(BRIGHT, notice);
+            let text = text.wrapped(ui.painter(), screen.width() * 0.8);
+            chip(ui.painter(), screen.center() - text.size() / 2.0, text);
         }
-        if controls.show_panel && controls.show_overlay {
-            panel::show(ui.ctx(), controls);
-        }
-        lanes
+        maps
     }
 
-    fn show_comparison(
+    fn show_all(&mut self, ui: &Ui, screen: Rect, readings: &Readings, controls: &mut Controls) -> Vec<Rect> {
+        let painter = ui.painter();
+        let above_buttons = buttons::show_row(ui, screen, controls);
+        let headline = headline::text(controls).wrapped(painter, screen.width() - 2.0 * MARGIN);
+        let room = above_buttons.with_min_y(headline.size().y + 2.0 * MARGIN);
+        painter.rect_filled(screen.with_min_y(room.top() - 1.0).with_max_y(room.top()), 0.0, BUTTON);
+        painter.galley(pos2(MARGIN, MARGIN - 1.0), headline, BRIGHT);
+
+        let is_asking = matches!(&controls.activity, Activity::Blind(test) if test.round().is_some());
+        let places = if is_asking {
+            show_unnamed_lanes(painter, room.with_max_y(room.bottom() - MARGIN))
+        } else {
+            self.show_named_lanes(painter, room, readings, controls)
+        };
+        for (number, place) in places.iter().enumerate() {
+            let response = ui.interact(place.caption.union(place.map), ui.scope_id().with(number), Sense::CLICK);
+            let Some(tap) = response.interact_pointer_pos().filter(|_| response.clicked()) else { continue };
+            controls.pressed.push(match controls.panel {
+                Some(panel) => Command::Panel(panel),
+                None if is_asking => Command::Pick(number),
+                None => steer(tap - place.map.center()),
+            });
+        }
+        if let Some(panel) = controls.panel {
+            panel::show(ui.ctx(), above_buttons, panel, controls);
+        }
+        places.into_iter().map(|place| place.map).collect()
+    }
+
+    fn show_named_lanes(
         &mut self,
         painter: &Painter,
-        screen: Rect,
+        room: Rect,
         readings: &Readings,
         controls: &Controls,
-    ) -> Vec<Rect> {
-        let (now, modes) = (stamps::now(), &readings.comparison.settings().modes);
-        self.figures.take_if(|(summary, until)| now > *until || !summary.modes.iter().map(|(mode, _)| mode).eq(modes));
-        let (summary, _) =
-            self.figures.get_or_insert_with(|| (readings.comparison.summary_of(Span::SinceReturn), now + FIGURES_LAST));
-
-        let width = screen.width() - 2.0 * MARGIN;
-        let top = status::lines(summary, readings.history, controls).map(|text| text.line(painter, width));
-        let bottom = help::lines(controls).map(|text| text.wrapped(painter, width));
-        let places = divide(painter, between_bars(painter, screen, &top, &bottom), modes.len());
-        for (lane, &(caption, map)) in places.iter().enumerate() {
-            lanes::show(painter, (caption, map), lane, summary, readings.history, controls.show_counts);
+    ) -> Vec<Place> {
+        let Readings { comparison, history, .. } = readings;
+        if self.figures.take_if(|figures| figures.of != *comparison.settings()).is_some() {
+            self.status_size = Vec2::ZERO;
         }
-        places.into_iter().map(|(_, map)| map).collect()
+        self.figures.take_if(|figures| stamps::now() > figures.until);
+        let figures = self.figures.get_or_insert_with(|| {
+            let summary = comparison.summary_of(Span::SinceReturn);
+            let spotlights = self.spotlights.read(&controls.activity, &summary, history);
+            Figures { of: comparison.settings().clone(), summary, spotlights, until: stamps::now() + FIGURES_LAST }
+        });
+
+        let status = status::text(&figures.summary, history, controls).wrapped(painter, room.width() - 2.0 * MARGIN);
+        let height_so_far = if self.status_size.x == room.width() { self.status_size.y } else { 0.0 };
+        self.status_size = vec2(room.width(), height_so_far.max(status.size().y + MARGIN));
+        let room = room.with_max_y(room.bottom() - self.status_size.y);
+        painter.galley(pos2(MARGIN, room.bottom() + MARGIN / 2.0), status, BRIGHT);
+
+        let modes = controls.modes_on_screen();
+        let places = divide(painter, room, modes.len(), lanes::caption_height);
+        for (mode, place) in modes.into_iter().zip(&places) {
+            let Some(index) = comparison.lane_of(mode) else { continue };
+            let shows_fault = matches!(controls.activity, Activity::Tour(Stop::Load | Stop::Lag));
+            let lane = Lane {
+                mode,
+                index,
+                summary: &figures.summary.modes[index].1,
+                display: &figures.summary.display,
+                is_cure: mode == Mode::Fixed && !shows_fault,
+                spotlight: figures.spotlights[index].as_ref(),
+            };
+            lane.show(painter, place.caption, place.map, history);
+        }
+        places
     }
 }
 
-fn show_blind(painter: &Painter, screen: Rect, blind: &BlindTest) -> Vec<Rect> {
-    let text = Text::new(TEXT + 4.0);
-    let text = match blind.round() {
-        Some(round) => {
-            let question =
-                text.add(DIM, &format!("Round {round} of {ROUNDS}.  ")).add(BRIGHT, "Which is smoother?  Press ");
-            question.add(KEY, "1").add(BRIGHT, " or ").add(KEY, "2")
-        }
-        None => text.add(BRIGHT, &blind.score().to_string()),
-    };
-    let width = screen.width() - 2.0 * MARGIN;
-    let keys = help::keys(&help::BLIND_KEYS).wrapped(painter, width);
-    let places = divide(painter, between_bars(painter, screen, &[text.wrapped(painter, width)], &[keys]), 2);
-    for (number, (caption, _)) in (1..).zip(&places) {
-        let label = Text::new(TEXT + 1.0).add(KEY, &number.to_string()).line(painter, width);
-        painter.galley(pos2(MARGIN, caption.center().y - label.size().y / 2.0), label, BRIGHT);
+fn show_unnamed_lanes(painter: &Painter, room: Rect) -> Vec<Place> {
+    let places = divide(painter, room, 2, |_| lanes::LINE_HEIGHT);
+    for (number, place) in (1..).zip(&places) {
+        let label = Text::new(TEXT + 2.0).add(DIM, "Lane ").add(KEY, &number.to_string());
+        lanes::write(painter, place.caption.with_min_x(MARGIN), label);
     }
-    places.into_iter().map(|(_, map)| map).collect()
+    places
 }
 
-/// Writes text at the top and the bottom, on the renderer's backdrop, and returns what lies between.
-fn between_bars(painter: &Painter, screen: Rect, top: &[Arc<Galley>], bottom: &[Arc<Galley>]) -> Rect {
-    let height = |lines: &[Arc<Galley>]| lines.iter().map(|line| line.size().y).sum::<f32>() + MARGIN;
-    let top_bar = screen.with_max_y(height(top));
-    let bottom_bar = screen.with_min_y((screen.bottom() - height(bottom)).max(top_bar.bottom()));
-    for (bar, lines) in [(top_bar, top), (bottom_bar, bottom)] {
-        let mut corner = bar.min + vec2(MARGIN, MARGIN / 2.0);
-        for line in lines {
-            painter.galley(corner, line.clone(), BRIGHT);
-            corner.y += line.size().y;
-        }
-    }
-    Rect::from_x_y_ranges(screen.x_range(), top_bar.bottom()..=bottom_bar.top())
+/// Towards a tap that is this far from the walker.
+fn steer(offset: Vec2) -> Command {
+    let [east, south] = [offset.x, offset.y].map(|distance| distance.signum() as i8);
+    Command::Steer(if offset.x.abs() > offset.y.abs() { [east, 0] } else { [0, south] })
 }
 
 /// Equal lanes of whole pixels, each a caption bar and the map below it.
-fn divide(painter: &Painter, area: Rect, lanes: usize) -> Vec<(Rect, Rect)> {
+fn divide(painter: &Painter, room: Rect, lanes: usize, caption_height: fn(Rect) -> f32) -> Vec<Place> {
     let whole = |points: f32| (points * painter.pixels_per_point()).floor() / painter.pixels_per_point();
-    let height = whole(area.height() / lanes as f32);
+    let height = whole(room.height().max(0.0) / lanes as f32);
     let place = |lane: usize| {
-        let lane = Rect::from_min_size(pos2(0.0, whole(area.top()) + height * lane as f32), vec2(area.width(), height));
-        lane.split_top_bottom_at_y(lane.top() + whole(CAPTION_HEIGHT).min(height))
+        let lane = Rect::from_min_size(pos2(0.0, whole(room.top()) + height * lane as f32), vec2(room.width(), height));
+        let (caption, map) = lane.split_top_bottom_at_y(lane.top() + whole(caption_height(lane)).min(height));
+        Place { caption, map }
     };
     (0..lanes).map(place).collect()
 }

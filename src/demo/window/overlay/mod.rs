@@ -1,11 +1,16 @@
 //! The text and plots over the lanes. This file joins egui to the window and the GPU; `hud` says what is shown.
 
+mod buttons;
+mod headline;
 mod help;
 mod history;
 mod hud;
 mod lanes;
+mod library;
 mod panel;
 mod readings;
+mod sliders;
+mod spotlight;
 mod status;
 mod strip;
 mod style;
@@ -33,10 +38,13 @@ impl Overlay {
     pub fn new(window: &Window, device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
-        // Shadows and soft edges are many pixels to blend, and what is drawn here lies on whole ones.
-        context.all_styles_mut(|style| style.visuals.window_shadow = egui::Shadow::NONE);
+        // A scroll bar that hides would not show that there is more.
+        context.all_styles_mut(|style| style.spacing.scroll = egui::style::ScrollStyle::solid());
+        // Soft edges are many pixels to blend, and what is drawn here lies on whole ones.
         context.tessellation_options_mut(|options| options.feathering = false);
         context.options_mut(|options| options.zoom_with_keyboard = false);
+        // A slow frame between press and release must not undo a click.
+        context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
         let max_side = Some(device.limits().max_texture_dimension_2d.min(2048) as usize);
         let scale = Some(window.scale_factor() as f32);
         Self {

@@ -1,50 +1,45 @@
-//! The sliders that change a run while it goes on.
+//! The sheet that a panel is shown on.
 
-use std::ops::RangeInclusive;
-use std::time::Duration;
+use egui::{Area, Color32, Frame, Id, Rect, ScrollArea, pos2, vec2};
 
-use egui::{Slider, SliderClamping, Ui};
-
-use super::style::BRIGHT;
-use crate::Rate;
-use crate::demo::milliseconds;
+use super::buttons::{self, Button};
+use super::style::{BRIGHT, LARGE, MARGIN, Text};
+use super::{help, library, sliders};
+use crate::demo::window::command::{Command, Panel};
 use crate::demo::window::controls::Controls;
 
-pub fn show(context: &egui::Context, controls: &mut Controls) {
-    let Controls { settings, speed, show_panel, .. } = controls;
-    let window = egui::Window::new("Settings").open(show_panel).collapsible(false).resizable(false);
-    // On the right, where it hides the plots and not the lanes' names.
-    let corner = context.content_rect().right_top() + egui::vec2(-4.0, 48.0);
-    window.pivot(egui::Align2::RIGHT_TOP).default_pos(corner).default_size([280.0, 200.0]).show(context, |ui| {
-        ui.visuals_mut().override_text_color = Some(BRIGHT);
-        if let Some(changed) = slider(ui, "speed, px/s", *speed, 0.0..=2000.0, 0) {
-            *speed = changed;
-        }
-        if let Some(hz) = slider(ui, "ticks a second", settings.tick_rate.as_hz(), 1.0..=240.0, 2) {
-            settings.tick_rate = Rate::new((hz * 100.0).round() as u32, 100).unwrap_or(settings.tick_rate);
-        }
-        if let Some(phase) = slider(ui, "phase, of a tick", settings.phase.unwrap_or(0.0), 0.0..=0.99, 2) {
-            settings.phase = Some(phase);
-        }
-        let disturbances = &mut settings.disturbances;
-        span_slider(ui, "jitter, ms", &mut disturbances.jitter, 10.0);
-        if span_slider(ui, "least load, ms", &mut disturbances.load.0, 40.0) {
-            disturbances.load.1 = disturbances.load.1.max(disturbances.load.0);
-        }
-        if span_slider(ui, "most load, ms", &mut disturbances.load.1, 40.0) {
-            disturbances.load.0 = disturbances.load.0.min(disturbances.load.1);
-        }
-        span_slider(ui, "clock resolution, ms", &mut disturbances.clock_resolution, 20.0);
+const GROUND: Color32 = Color32::from_rgb(22, 24, 32);
+const PADDING: f32 = 8.0;
+const CLOSE_WIDTH: f32 = 80.0;
+
+/// At the right of the `room`, where it hides the plots and not the lanes' names. What does not fit scrolls.
+pub fn show(context: &egui::Context, room: Rect, panel: Panel, controls: &mut Controls) {
+    let (title, width) = match panel {
+        Panel::Settings => ("Settings", 340.0),
+        Panel::Help => ("Help", 630.0),
+        Panel::Library => ("The library", 400.0),
+    };
+    let room = room.shrink(MARGIN);
+    // A sliver of the lanes beside it would only be clutter.
+    let width = if room.width() < 1.25 * width { room.width() } else { width };
+    let width = (width - 2.0 * PADDING).max(CLOSE_WIDTH);
+    let bar_height = buttons::height(context.content_rect()).min(32.0);
+    let height = (room.height() - 2.0 * PADDING - bar_height - buttons::GAP).max(bar_height);
+    let corner = pos2(room.right() - width - 2.0 * PADDING, room.top());
+    Area::new(Id::unique(panel)).fixed_pos(corner).constrain(false).fade_in(false).show(context, |ui| {
+        Frame::new().fill(GROUND).inner_margin(PADDING).show(ui, |ui| {
+            ui.set_width(width);
+            ui.spacing_mut().item_spacing.y = buttons::GAP;
+            let (_, bar) = ui.allocate_space(vec2(width, bar_height));
+            let title = Text::new(LARGE + 2.0).add(BRIGHT, title).whole(ui.painter());
+            ui.painter().galley(pos2(bar.left(), bar.center().y - title.size().y / 2.0), title, BRIGHT);
+            let close = Button::new("Close", "Esc", Command::Panel(panel));
+            close.show(ui, bar.with_min_x(bar.right() - CLOSE_WIDTH), controls);
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| match panel {
+                Panel::Settings => sliders::show(ui, controls),
+                Panel::Help => help::show(ui, controls),
+                Panel::Library => library::show(ui),
+            });
+        });
     });
-}
-
-/// The new value, if the user has changed it. One that a flag set beyond the range is left alone until then.
-fn slider(ui: &mut Ui, label: &str, mut value: f64, range: RangeInclusive<f64>, decimals: usize) -> Option<f64> {
-    let slider = Slider::new(&mut value, range).text(label).clamping(SliderClamping::Edits).max_decimals(decimals);
-    ui.add(slider).changed().then_some(value)
-}
-
-fn span_slider(ui: &mut Ui, label: &str, span: &mut Duration, most_ms: f64) -> bool {
-    let changed = slider(ui, label, milliseconds(*span), 0.0..=most_ms, 1);
-    changed.map(|ms| *span = Duration::from_micros((ms * 1e3).round() as u64)).is_some()
 }

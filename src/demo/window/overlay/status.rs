@@ -1,45 +1,52 @@
-//! The status lines: what the display does, which disturbances are injected, and whether to trust the comparison.
+//! The status: whether to trust the comparison, what the display does, and which disturbances are injected.
 
 use super::history::History;
-use super::strip;
-use super::style::{BAD, BRIGHT, DIM, GOOD, KEY, TEXT, Text};
+use super::style::{BAD, BRIGHT, DIM, GOOD, KEY, TEXT, Text, unbroken};
 use crate::Pace;
 use crate::demo::judge::summary::{DisplaySummary, Evidence, Summary};
 use crate::demo::judge::verdict::MAX_MISSED_SHARE;
 use crate::demo::milliseconds;
-use crate::demo::window::controls::Controls;
+use crate::demo::window::controls::{Activity, Controls};
+use crate::demo::window::tour::Stop;
 
-pub fn lines(summary: &Summary, history: &History, controls: &Controls) -> [Text; 2] {
+/// In the first second, one late frame would swing every verdict.
+pub fn has_measured(display: &DisplaySummary) -> bool {
+    display.seconds >= 1.0
+}
+
+pub fn text(summary: &Summary, history: &History, controls: &Controls) -> Text {
     let Summary { display, pacing, .. } = summary;
+    // Here the misses are the point, and the headline has said so.
+    let is_judged = has_measured(display) && !matches!(controls.activity, Activity::Tour(Stop::Load));
+    let light = is_judged.then(|| validity(display, history.missed_share(), pacing.pace));
+
+    let mut text = Text::new(TEXT - 1.0);
+    if controls.paused {
+        text = text.badge(KEY, "PAUSED").add(DIM, "   ");
+    }
     let rate = match display.hz {
         Some(hz) if display.steady => format!("{hz:.3} Hz"),
         Some(hz) => format!("{hz:.1} FPS"),
         None => "measuring".into(),
     };
-    let mut facts = Text::new(TEXT).add(BRIGHT, &rate).add(DIM, "    stamps ").add(BRIGHT, &display.source);
-    let missed = display.counted_misses().map_or("-".into(), |missed| missed.to_string());
-    facts = facts.add(DIM, "    missed ").add(BRIGHT, &missed);
-    facts = facts.add(DIM, "    ticks ").add(BRIGHT, &format!("{} Hz", (display.tick_hz * 1e3).round() / 1e3));
+    let mut facts = vec![
+        ("screen ", BRIGHT, rate),
+        ("ticks ", BRIGHT, format!("{} Hz", (display.tick_hz * 1e3).round() / 1e3)),
+        ("missed ", BRIGHT, display.counted_misses().map_or("-".into(), |missed| missed.to_string())),
+        ("stamps ", BRIGHT, display.source.clone()),
+    ];
     if pacing.pace != Pace::Off {
-        facts = facts.add(DIM, "    pace ").add(BRIGHT, &format!("{}: {}", pacing.pace, pacing.choice()));
+        facts.push(("pace ", BRIGHT, format!("{}: {}", pacing.pace, pacing.choice())));
     }
-    let disturbances = disturbances(controls);
-    if !disturbances.is_empty() {
-        facts = facts.add(DIM, "    injected ").add(KEY, &disturbances.join(", "));
+    facts.extend(disturbances(controls).into_iter().map(|disturbance| ("added ", KEY, disturbance)));
+    for (label, colour, value) in facts {
+        text = text.add(DIM, &unbroken(label)).add(colour, &unbroken(&value)).add(DIM, "    ");
     }
-
-    let light = Text::new(TEXT).add(KEY, if controls.paused { "PAUSED    " } else { "" });
-    let light = match validity(display, history.missed_share(), pacing.pace) {
-        Ok(()) => {
-            let legend = format!(
-                "  Plots: error of each frame, to ±{:.1} ms; flat is smooth. Dot below: 0 ticks. Wedge above: 2 or more.",
-                strip::scale_ms(display)
-            );
-            light.badge(GOOD, "VALID").add(DIM, &legend)
-        }
-        Err(doubt) => light.badge(BAD, "CAUTION").add(BAD, &format!("  {doubt}")),
-    };
-    [facts, light]
+    match light {
+        None => text,
+        Some(Ok(())) => text.badge(GOOD, "VALID"),
+        Some(Err(doubt)) => text.add(DIM, "\n").badge(BAD, "CAUTION").add(BAD, &format!("  {doubt}")),
+    }
 }
 
 fn disturbances(controls: &Controls) -> Vec<String> {
@@ -51,17 +58,16 @@ fn disturbances(controls: &Controls) -> Vec<String> {
     let all = [
         (jitter > 0.0, format!("jitter {jitter} ms")),
         (most > 0.0, load),
-        (controls.has_workload, "a capture's load".into()),
+        (controls.flags.run.load_from.is_some(), "a capture's load".into()),
         (resolution > 0.0, format!("{resolution} ms clock")),
         (controls.snap_pixels, "whole pixels".into()),
         (!controls.settings.use_stamps, "stamps hidden".into()),
     ];
-    all.into_iter().filter_map(|(injected, fault)| injected.then_some(fault)).collect()
+    all.into_iter().filter_map(|(injected, words)| injected.then_some(words)).collect()
 }
 
 fn validity(display: &DisplaySummary, missed_share: Option<f64>, pace: Pace) -> Result<(), String> {
     Err(match missed_share {
-        _ if display.seconds < 1.0 => "Still measuring".into(),
         _ if display.evidence == Evidence::None => {
             "No display times here: speed is measured, but judder only your eyes can judge".into()
         }

@@ -3,28 +3,37 @@
 use egui::{Mesh, Painter, Rect, pos2};
 
 use super::history::History;
-use super::style::{BAD, BRIGHT, CHIP, GOOD, OFF};
+use super::style::{BAD, BRIGHT, CHIP, DIM, GOOD, OFF, TEXT, Text};
 use crate::demo::judge::metrics::is_judder;
 use crate::demo::judge::summary::DisplaySummary;
+use crate::demo::loops::mode::Mode;
 
-pub const WIDTH: f32 = 128.0;
-pub const MAX_HEIGHT: f32 = 48.0;
+pub const WIDTH: f32 = 172.0;
+pub const MAX_HEIGHT: f32 = 56.0;
+const LABEL: &str = "each frame's error: flat is smooth";
+const LABEL_HEIGHT: f32 = 14.0;
 const FRAME_WIDTH: f32 = 2.0;
 const MARK: f32 = 4.0;
 
 /// The error at the edge of every strip: one tick or one refresh, whichever is longer.
-pub fn scale_ms(display: &DisplaySummary) -> f64 {
+fn scale_ms(display: &DisplaySummary) -> f64 {
     1e3 / display.tick_hz.min(display.hz.unwrap_or(display.tick_hz))
 }
 
-pub fn show(painter: &Painter, area: Rect, lane: usize, history: &History, display: &DisplaySummary) {
+pub fn show(painter: &Painter, area: Rect, (lane, mode): (usize, Mode), history: &History, display: &DisplaySummary) {
     if area.height() < 3.0 * MARK || area.width() < FRAME_WIDTH {
         return;
     }
+    painter.rect_filled(area, 0.0, CHIP);
+    let has_label = area.height() >= LABEL_HEIGHT + 5.0 * MARK;
+    if has_label {
+        let label = Text::new(TEXT - 1.0).add(DIM, LABEL).line(painter, area.width());
+        painter.galley(pos2(area.center().x - label.size().x / 2.0, area.top()), label, DIM);
+    }
+    let area = if has_label { area.with_min_y(area.top() + LABEL_HEIGHT) } else { area };
     let pixel = 1.0 / painter.pixels_per_point();
     let (middle, reach) = (area.center().y, area.height() / 2.0 - MARK - 1.0);
     let mut mesh = Mesh::default();
-    mesh.add_colored_rect(area, CHIP);
     mesh.add_colored_rect(Rect::from_x_y_ranges(area.x_range(), middle..=middle + pixel), OFF);
 
     let columns = (area.width() / FRAME_WIDTH) as usize - 1;
@@ -38,6 +47,8 @@ pub fn show(painter: &Painter, area: Rect, lane: usize, history: &History, displ
             mesh.add_colored_rect(bar.with_max_y(bar.bottom() + pixel), colour);
         }
         match frame.drawn.lanes[lane].ticks {
+            // It moves in every frame, however its ticks fall.
+            _ if mode.interpolates() => {}
             0 => mesh.add_colored_rect(
                 Rect::from_x_y_ranges(left..=left + 1.0, area.bottom() - 3.0..=area.bottom() - 1.0),
                 BRIGHT,

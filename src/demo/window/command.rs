@@ -1,0 +1,44 @@
+//! What a user can ask for, by key, mouse or touch.
+
+use super::scene::Heading;
+use crate::demo::loops::mode::Mode;
+use crate::demo::loops::settings::Scenario;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Steer(Heading),
+    Toggle(Mode),
+    Only(Mode),
+    /// Every lane, or back to the few that were shown before.
+    AllLanes,
+    Scenario(Scenario),
+    Tour,
+    /// What the lit button offers: the tour, its next stop, or a blind test.
+    Next,
+    Back,
+    BlindTest,
+    /// The smoother lane of a blind test, by its place from the top.
+    Pick(usize),
+    /// Ends the tour or the blind test.
+    Leave,
+    Reset,
+    Pause,
+    Step,
+    LineUp,
+    SnapPixels,
+    Pace,
+    /// Opens it, or closes it if it is open.
+    Panel(Panel),
+    Overlay,
+    Fullscreen,
+    /// Closes a panel, else leaves, else quits.
+    Escape,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Panel {
+    Settings,
+    Help,
+    Library,
+}
