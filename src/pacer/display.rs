@@ -113,6 +113,11 @@ impl Display {
         self.period.map(|period| Refreshes { anchor: self.anchor, period })
     }
 
+    /// Zero where there is no guess.
+    pub fn period(&self) -> Nanos {
+        self.period.unwrap_or(0.0)
+    }
+
     pub fn is_single_refresh(&self) -> bool {
         self.is_single_refresh
     }

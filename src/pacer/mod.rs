@@ -6,10 +6,12 @@ mod costs;
 mod deadline;
 mod display;
 mod engine;
+mod outcome;
 mod pace;
 mod planner;
 mod record;
 mod tempo;
+mod trust;
 mod units;
 
 use core::time::Duration;

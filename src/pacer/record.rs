@@ -3,6 +3,8 @@
 use super::costs::Cost;
 use super::units::{MILLISECOND, Nanos};
 
+/// The frames that can be on their way to the screen at once, or wait for their stamps.
+pub(super) const IN_FLIGHT: u64 = 8;
 /// Waking late and presenting are work, as far as a deadline goes. Longer than this, they were waits for the display.
 const MAX_OVERHEAD: Nanos = 3.0 * MILLISECOND;
 
@@ -19,6 +21,12 @@ pub(super) struct Plan {
     /// `None` with variable refresh.
     pub refreshes: Option<u32>,
     pub starts_late: bool,
+}
+
+impl Plan {
+    pub fn skips_a_refresh(&self) -> bool {
+        self.refreshes.is_some() && self.gap > self.frame_time + MILLISECOND
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -37,8 +37,8 @@ const FALL: f64 = 0.02;
 const RISE: f64 = 1.15;
 /// Nothing is gained by pacing frames that are slower than this.
 const LONGEST_FRAME: Nanos = 0.1 * SECOND;
-/// When slowing down has three times not cured late frames, the stamps that call them late are doubted.
-const CURES_TO_TRY: u32 = 3;
+/// How many slower rates in a row are tried against late frames that the costs do not explain.
+const CURES_TO_TRY: u32 = 2;
 
 #[derive(Clone, Debug)]
 pub(super) struct Tempo {
@@ -58,7 +58,6 @@ pub(super) struct Tempo {
     keeps_floor: Backoff,
     keeps_pacing: Backoff,
     starts_early: Backoff,
-    doubts_stamps: Backoff,
 }
 
 impl Default for Tempo {
@@ -73,10 +72,9 @@ impl Default for Tempo {
             floor: 0.0,
             lowered_at: 0.0,
             cures_tried: 0,
-            keeps_floor: Backoff::new(SECOND, 16.0 * SECOND),
+            keeps_floor: Backoff::new(2.0 * SECOND, 16.0 * SECOND),
             keeps_pacing: Backoff::new(2.0 * SECOND, 32.0 * SECOND),
             starts_early: Backoff::new(2.0 * SECOND, 128.0 * SECOND),
-            doubts_stamps: Backoff::new(8.0 * SECOND, 128.0 * SECOND),
         }
     }
 }
@@ -123,19 +121,15 @@ impl Tempo {
         !self.starts_early.is_running(now)
     }
 
-    pub fn doubts_stamps(&self, now: Nanos) -> bool {
-        self.doubts_stamps.is_running(now)
-    }
-
-    /// Does without stamps for a while.
-    pub fn doubt_stamps(&mut self, now: Nanos) {
-        self.doubts_stamps.start(now);
-        self.forget_late_frames();
+    /// Whether slowing down has failed so often to cure late frames that they may not be late at all.
+    pub fn blames_stamps(&self) -> bool {
+        self.cures_tried > CURES_TO_TRY
     }
 
     /// Takes back the caution that late frames caused, when what they were judged by has turned out wrong.
     pub fn forget_late_frames(&mut self) {
         self.slowed_at = f64::NEG_INFINITY;
+        self.cures_tried = 0;
         self.floor = 0.0;
         self.lateness = 0.0;
         self.unexplained = 0.0;
@@ -157,7 +151,7 @@ impl Tempo {
             self.slow_to(frame_time + period, moment.now);
         } else if self.unexplained > LATE_TO_ACT && moment.is_planned {
             self.slow_to((frame_time + period).max(round(moment.interval / period) * period), moment.now);
-            self.raise_floor(self.needed, moment.now);
+            self.raise_floor(moment.now);
         } else if moment.now - self.slowed_at > LEAST_STAY {
             let least = covering(self.floor.max(load * (1.0 + SPARE))) + period / 2.0;
             let would_keep =
@@ -184,7 +178,7 @@ impl Tempo {
         }
         if self.unexplained > LATE_TO_ACT {
             self.slow_to(frame_time.max(moment.interval) * RISE, moment.now);
-            self.raise_floor(self.needed, moment.now);
+            self.raise_floor(moment.now);
         }
         let wanted = costs.percentile(IN_TIME).max(self.floor);
         self.needed = wanted.max(self.needed * (1.0 - FALL)).min(LONGEST_FRAME);
@@ -221,14 +215,10 @@ impl Tempo {
         self.unexplained = 0.0;
     }
 
-    fn raise_floor(&mut self, frame_time: Nanos, now: Nanos) {
-        self.cures_tried = if self.keeps_floor.is_running(now) { self.cures_tried + 1 } else { 0 };
-        if self.cures_tried == CURES_TO_TRY {
-            self.doubt_stamps(now);
-        } else {
-            self.floor = frame_time;
-            self.keeps_floor.start(now);
-        }
+    fn raise_floor(&mut self, now: Nanos) {
+        self.cures_tried += 1;
+        self.floor = self.needed;
+        self.keeps_floor.start(now);
     }
 
     /// Tries the next faster rate, one step at a time.
@@ -236,6 +226,8 @@ impl Tempo {
         if self.floor > 0.0 && !self.keeps_floor.is_running(now) && now - self.lowered_at > LEAST_STAY / 2.0 {
             self.floor = if lower > shortest * (1.0 + SPARE) { lower } else { 0.0 };
             self.lowered_at = now;
+            let was_cure = self.unexplained < 0.5;
+            self.cures_tried = if was_cure { 0 } else { self.cures_tried };
             // A rate that has failed before gets less patience.
             self.unexplained = LATE_TO_ACT / 2.0;
             self.keeps_pacing.start(now);
