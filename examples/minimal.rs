@@ -1,111 +1,146 @@
-//! A whole game loop: `cargo run --example minimal`. The lines marked `// *` are all that framestamp asks for.
+//! A whole paced game loop: `cargo run --example minimal`. The left and right arrows turn the bar.
+//!
+//! All that concerns framestamp is in `Game`. `Graphics` is plain wgpu.
 
-use std::{error::Error, sync::Arc};
+use std::error::Error;
+use std::sync::Arc;
+use std::thread::sleep;
+use std::time::Duration;
 
-use framestamp::{FixedStep, FrameClock, Rate, stamps, stamps::Stamps};
-use wgpu::CurrentSurfaceTexture::{Outdated, Suboptimal, Success};
+use framestamp::stamps::{Stamps, now};
+use framestamp::{FixedStep, Pace, Pacer, Rate};
+use wgpu::CurrentSurfaceTexture;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::{application::ApplicationHandler, event::WindowEvent, window::Window, window::WindowId};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Window, WindowId};
 
-/// Draws a bar at the instance's number, in 256ths of a pixel so that it can move by less than one.
-const SHADER: &str = "struct Bar { @builtin(position) pixel: vec4f, @location(0) @interpolate(flat) x: f32 }
-    @vertex fn cover(@builtin(vertex_index) corner: u32, @builtin(instance_index) x: u32) -> Bar {
-        return Bar(vec4f(vec2f(vec2u(corner & 1, corner >> 1)) * 4 - 1, 0, 1), f32(x) / 256); }
-    @fragment fn paint(bar: Bar) -> @location(0) vec4f {
-        return vec4f(vec3f(saturate(20 - abs(bar.pixel.x - bar.x))), 1); }";
+const TICK_RATE: Rate = Rate::hz(60);
+const PIXELS_PER_TICK: f32 = 4.0;
+/// How long to rest when there is nothing to draw into, as while the window is hidden.
+const REST: Duration = Duration::from_millis(50);
 
 struct Game {
+    stamps: Stamps,
+    pacer: Pacer,
+    step: FixedStep,
+    bar: Bar,
+    graphics: Graphics,
     window: Arc<Window>,
-    gpu: (wgpu::Surface<'static>, wgpu::SurfaceConfiguration, wgpu::Device, wgpu::Queue, wgpu::RenderPipeline),
-    timing: (Stamps, FrameClock, FixedStep), // *
-    /// Where the bar was before the last tick, and where it is after it.
-    bar: (f32, f32),
 }
 
 impl Game {
-    #[rustfmt::skip]
     async fn new(events: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
         let window = Arc::new(events.create_window(Window::default_attributes().with_title("minimal"))?);
-        let display = Box::new(events.owned_display_handle());
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-        let surface = instance.create_surface(window.clone())?;
-        let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, Some(&surface)).await?;
-        let (device, queue) = adapter.request_device(&Default::default()).await?;
-        let mut config = surface.get_default_config(&adapter, 0, 0).ok_or("the adapter cannot draw to the window")?;
-        config.present_mode = wgpu::PresentMode::Fifo;
-        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let (entry_point, options, targets) = (None, Default::default, &[Some(config.format.into())]);
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            vertex: wgpu::VertexState { module, entry_point, compilation_options: options(), buffers: &[] },
-            fragment: Some(wgpu::FragmentState { module, entry_point, compilation_options: options(), targets }),
-            label: None, layout: None, depth_stencil: None, multiview_mask: None, cache: None,
-            primitive: Default::default(), multisample: Default::default(),
-        });
-        let timing = (Stamps::new(window.clone()), FrameClock::new(), FixedStep::new(Rate::hz(60))); // *
-        Ok(Self { window, gpu: (surface, config, device, queue, pipeline), timing, bar: (0.0, 0.0) })
+        let graphics = Graphics::new(window.clone(), events).await?;
+
+        // Shows the newest tick where it can, by bending speed a little. A networked game leaves this off.
+        let mut step = FixedStep::new(TICK_RATE);
+        step.set_hold_blend(true);
+
+        Ok(Self {
+            stamps: Stamps::new(window.clone()),
+            pacer: Pacer::new(Pace::LowLag),
+            step,
+            bar: Bar { previous: 0.0, current: 0.0, velocity: PIXELS_PER_TICK },
+            graphics,
+            window,
+        })
     }
 
     fn frame(&mut self) {
-        let (surface, config, device, queue, pipeline) = &mut self.gpu;
-        let ((stamps, clock, step), (previous, current)) = (&mut self.timing, &mut self.bar);
-        self.window.request_redraw();
-        let size = (self.window.inner_size().width.max(1), self.window.inner_size().height.max(1));
-        if size != (config.width, config.height) {
-            (config.width, config.height) = size;
-            surface.configure(device, config);
-        }
-        // This waits for the display, so the clock is read after it.
-        let target = match surface.get_current_texture() {
-            Success(target) | Suboptimal(target) => target,
-            Outdated => return surface.configure(device, config),
-            _ => return,
+        // This can wait for the display, so the clock is read after it.
+        let Some(target) = self.graphics.acquire(&self.window) else {
+            sleep(REST);
+            return;
         };
-
-        stamps.poll().for_each(|stamp| clock.observe(stamp)); // *
-        let frame = clock.begin_frame(stamps::now()); // *
-        let advance = step.advance(frame.delta); // *
-        for _ in 0..advance.ticks {
-            // Keep the old state at every tick, not once a frame: a frame can have two ticks, or none.
-            *previous = *current; // *
-            *current += 4.0;
-            if *current > config.width as f32 {
-                // A teleport moves both states, or the bar would be drawn somewhere on its way back.
-                (*previous, *current) = (0.0, 0.0); // *
-            }
+        self.stamps.after_acquire(&self.graphics.surface);
+        for stamp in self.stamps.poll() {
+            self.pacer.observe(stamp);
         }
-        // The blend is only drawn. It never goes back into the game's state.
-        let x = *previous + (*current - *previous) * advance.blend; // *
 
-        let (view, ops) = (&target.texture.create_view(&Default::default()), Default::default());
-        let color = Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops });
-        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[color], ..Default::default() };
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_render_pass(&descriptor);
-        pass.set_pipeline(pipeline);
-        pass.draw(0..3, (x * 256.0) as u32..(x * 256.0) as u32 + 1);
-        drop(pass);
-        queue.submit([encoder.finish()]);
-        self.window.pre_present_notify();
-        stamps.before_present(frame.id); // *
-        queue.present(target);
-        stamps.after_present(surface); // *
+        let frame = self.pacer.begin_frame(now());
+        let advance = self.step.advance(frame.delta);
+        for _ in 0..advance.ticks {
+            self.bar.tick(target.texture.width() as f32);
+        }
+        self.graphics.draw(&target, self.bar.place(advance.blend));
+
+        sleep(self.pacer.wait_before_present(frame.id, now()));
+        if !self.pacer.runs_ahead() {
+            self.window.pre_present_notify();
+        }
+        self.stamps.before_present(frame.id);
+        self.graphics.queue.present(target);
+        self.pacer.presented(frame.id, now());
+        self.stamps.after_present(&self.graphics.surface);
+
+        // Asking the system can be slow, and a window seldom changes its monitor.
+        if frame.id.is_multiple_of(60) {
+            self.pacer.set_advertised_rate(advertised_rate(&self.window));
+        }
+        // The event loop reads input after this sleep, so the next frame gets the newest.
+        sleep(self.pacer.wait_before_frame(now()));
     }
 }
 
-struct App(Option<Game>);
+fn advertised_rate(window: &Window) -> Option<Rate> {
+    Rate::new(window.current_monitor()?.refresh_rate_millihertz()?, 1000)
+}
+
+/// The game's state: where the bar was before the last tick, and where it is after it.
+struct Bar {
+    previous: f32,
+    current: f32,
+    velocity: f32,
+}
+
+impl Bar {
+    fn tick(&mut self, width: f32) {
+        // Keep the old state at every tick, not once a frame: a frame can have two ticks, or none.
+        self.previous = self.current;
+        self.current += self.velocity;
+
+        // A teleport moves both states, or the bar would be drawn somewhere on its way back.
+        let jump = self.current.rem_euclid(width) - self.current;
+        self.previous += jump;
+        self.current += jump;
+    }
+
+    /// The blend is only drawn. It never goes back into the game's state.
+    fn place(&self, blend: f32) -> f32 {
+        self.previous + (self.current - self.previous) * blend
+    }
+}
+
+#[derive(Default)]
+struct App {
+    game: Option<Game>,
+}
 
 impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        self.0 = Some(pollster::block_on(Game::new(events)).expect("cannot start"));
+        let game = pollster::block_on(Game::new(events)).expect("cannot start");
+        game.window.request_redraw();
+        self.game = Some(game);
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match (event, &mut self.0) {
-            (WindowEvent::RedrawRequested, Some(game)) => game.frame(),
-            (WindowEvent::CloseRequested, game) => {
+        let Some(game) = &mut self.game else { return };
+        match event {
+            WindowEvent::RedrawRequested => {
+                game.frame();
+                game.window.request_redraw();
+            }
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => match event.logical_key {
+                Key::Named(NamedKey::ArrowLeft) => game.bar.velocity = -PIXELS_PER_TICK,
+                Key::Named(NamedKey::ArrowRight) => game.bar.velocity = PIXELS_PER_TICK,
+                _ => {}
+            },
+            WindowEvent::CloseRequested => {
                 // The window and the GPU must go while the display is still connected.
-                *game = None;
+                self.game = None;
                 events.exit();
             }
             _ => {}
@@ -114,5 +149,114 @@ impl ApplicationHandler for App {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    Ok(EventLoop::new()?.run_app(&mut App(None))?)
+    Ok(EventLoop::new()?.run_app(&mut App::default())?)
+}
+
+/// Draws a bar at the instance's number, in 256ths of a pixel so that it can move by less than one.
+const SHADER: &str = "
+    struct Bar {
+        @builtin(position) pixel: vec4f,
+        @location(0) @interpolate(flat) x: f32,
+    }
+
+    @vertex
+    fn cover(@builtin(vertex_index) corner: u32, @builtin(instance_index) x: u32) -> Bar {
+        return Bar(vec4f(vec2f(vec2u(corner & 1, corner >> 1)) * 4 - 1, 0, 1), f32(x) / 256);
+    }
+
+    @fragment
+    fn paint(bar: Bar) -> @location(0) vec4f {
+        return vec4f(vec3f(saturate(20 - abs(bar.pixel.x - bar.x))), 1);
+    }
+";
+
+struct Graphics {
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    pipeline: wgpu::RenderPipeline,
+}
+
+impl Graphics {
+    async fn new(window: Arc<Window>, events: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle(Box::new(events.owned_display_handle()));
+        if cfg!(windows) {
+            // Only DX12 says when each frame was shown. FXC comes with Windows, where a DXC on the PATH may be too old.
+            descriptor.backends = wgpu::Backends::DX12;
+            descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
+        }
+        let instance = wgpu::Instance::new(descriptor.with_env());
+        let surface = instance.create_surface(window)?;
+        let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, Some(&surface)).await?;
+        let (device, queue) = adapter.request_device(&Default::default()).await?;
+
+        let mut config = surface.get_default_config(&adapter, 0, 0).ok_or("the adapter cannot draw to the window")?;
+        config.present_mode = wgpu::PresentMode::Fifo;
+        // Room for one frame that is ready early, which the pacer uses under load.
+        config.desired_maximum_frame_latency = 2;
+
+        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(config.format.into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        Ok(Self { surface, config, device, queue, pipeline })
+    }
+
+    fn acquire(&mut self, window: &Window) -> Option<wgpu::SurfaceTexture> {
+        let size = window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return None;
+        }
+        if (size.width, size.height) != (self.config.width, self.config.height) {
+            self.config.width = size.width;
+            self.config.height = size.height;
+            self.surface.configure(&self.device, &self.config);
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(target) | CurrentSurfaceTexture::Suboptimal(target) => Some(target),
+            CurrentSurfaceTexture::Outdated => {
+                self.surface.configure(&self.device, &self.config);
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn draw(&self, target: &wgpu::SurfaceTexture, x: f32) {
+        let view = target.texture.create_view(&Default::default());
+        let color = wgpu::RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_render_pass(&descriptor);
+        let instance = (x * 256.0) as u32;
+        pass.set_pipeline(&self.pipeline);
+        pass.draw(0..3, instance..instance + 1);
+        drop(pass);
+        self.queue.submit([encoder.finish()]);
+    }
 }
