@@ -94,6 +94,10 @@ impl Display {
         }
     }
 
+    pub fn forget_stamps(&mut self) {
+        *self = Self { anchor: self.anchor, frames: self.frames, ..Self::new(self.advertised) };
+    }
+
     pub fn count_frame(&mut self) {
         self.frames = self.frames.saturating_add(1);
     }
@@ -124,7 +128,10 @@ impl Display {
 
     pub fn shown(&mut self, sighting: Sighting) {
         let was_imposed = sighting.imposed > self.period.unwrap_or(sighting.gap).min(sighting.gap) / 4.0;
-        follow(&mut self.imposed, f64::from(was_imposed), WEIGHT);
+        // A display that holds a frame up moves it on to its grid. A busy compositor moves it off the pacer's.
+        let misfit = self.grid.period().map(|spacing| fold(sighting.gap, nanos(spacing)).abs());
+        let was_snapped = was_imposed && misfit.is_some_and(|misfit| misfit < sighting.imposed.min(sighting.gap) / 8.0);
+        follow(&mut self.imposed, f64::from(was_snapped), WEIGHT);
         let on_grid = self.place(sighting.at, sighting.gap, self.imposed > IMPOSED_ABOVE) && !sighting.was_early;
         self.gaps_on_grid = if on_grid { self.gaps_on_grid.saturating_add(1) } else { 0 };
 
@@ -161,6 +168,8 @@ impl Display {
         let is_lost = self.period.is_none() || self.off_grid > FIXED_BELOW;
         if let Some(spacing) = self.grid.period().filter(|_| displays_own && is_lost) {
             self.adopt(nanos(spacing));
+            self.bias = 0.0;
+            self.off_grid = 0.0;
         }
         let Some(refreshes) = self.refreshes() else { return false };
         let misfit = fold(gap, refreshes.period) / refreshes.period;

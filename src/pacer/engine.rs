@@ -17,6 +17,8 @@ use crate::clock::ring::Ring;
 const WEIGHT: f64 = 0.125;
 /// Whatever the stamps have said, no wait is longer than this many frames.
 const LONGEST_WAIT: f64 = 3.0;
+/// With variable refresh, a compositor that wakes late shows the frame late. The loop leaves it the core for this long.
+const HAND_OFF: Nanos = 0.2 * MILLISECOND;
 /// A loop that begins a frame this soon after it could have was busy, and not idle.
 const BUSY: Nanos = 3.0 * MILLISECOND;
 /// With this many frames on their way, the swap chain has a queue.
@@ -77,7 +79,8 @@ impl Engine {
     pub fn next_start(&self, wishes: Wishes, now: Nanos) -> Nanos {
         let Some(last) = self.frames.last() else { return now };
         if let Some(plan) = self.plan(wishes, now) {
-            return plan.start.min(last.begun + LONGEST_WAIT * plan.frame_time);
+            let rested = if plan.refreshes.is_none() { self.last_presented + HAND_OFF } else { f64::MIN };
+            return plan.start.max(rested).min(last.begun + LONGEST_WAIT * plan.frame_time);
         }
         if !self.stands_in(wishes, now) {
             return now;
@@ -97,10 +100,13 @@ impl Engine {
         })
     }
 
-    /// `clock_period` is the refresh period that the clock has found.
+    /// `clock_period` is the refresh period that the clock has found in the readings alone.
     pub fn begin(&mut self, wishes: Wishes, now: Nanos, plan: Option<Plan>, clock_period: Option<Nanos>) {
         let frame = self.frames.pushed();
         self.trust.begin_frame(frame, now);
+        if self.trust.is_broken() {
+            self.display.forget_stamps();
+        }
         if self.trust.is_broken() || self.tempo.blames_stamps() {
             self.trust.doubt();
             self.tempo.forget_late_frames();

@@ -16,7 +16,7 @@ mod units;
 
 use core::time::Duration;
 
-use crate::{Frame, FrameClock, Rate, Stamp, Timestamp};
+use crate::{Basis, Frame, FrameClock, Rate, Stamp, Timestamp};
 use engine::{Engine, Wishes};
 pub use pace::{Backstop, Pace, PaceChoice, ParsePaceError};
 use record::Plan;
@@ -162,7 +162,8 @@ impl Pacer {
             Some(moment) => self.clock.begin_planned_frame(now, origin + duration(moment)),
             None => self.clock.begin_frame(now),
         };
-        self.engine.begin(self.wishes(), begun, plan, self.clock.refresh_period().map(nanos));
+        let estimated_period = self.clock.refresh_period().filter(|_| frame.basis == Basis::Estimated);
+        self.engine.begin(self.wishes(), begun, plan, estimated_period.map(nanos));
         frame
     }
 

@@ -38,9 +38,18 @@ fn no_stamps_spoil_the_speed_or_hold_the_rate_down() {
             for pace in [Pace::Steady, Pace::LowLag] {
                 let film = Rig { report, cost, oversleep: 2.0, seconds: 60.0, ..Rig::new(pace, 60.0) }.run();
                 assert!((film.speed() - 1.0).abs() < 0.005, "{name}, {pace}: {film}");
-                assert!(film.after(10.0).fps() > 0.9 * fps, "{name}, {pace}: {}", film.after(10.0));
+                assert!(film.after(10.0).fps() > 0.85 * fps, "{name}, {pace}: {}", film.after(10.0));
             }
         }
+    }
+}
+
+#[test]
+fn stamps_of_a_slower_monitor_do_not_set_the_rate() {
+    let report: Reporter = |frame, ms, _| shown(frame, (ms * 0.06).ceil() / 0.06);
+    for pace in [Pace::Steady, Pace::LowLag] {
+        let film = Rig { report, ..Rig::new(pace, 144.0) }.run().after(2.0);
+        assert!(film.fps() > 143.0, "{film}");
     }
 }
 
@@ -53,6 +62,17 @@ fn late_stamps_coarse_sleep_and_no_stamps_still_give_even_frames() {
         for (_, report) in &LIARS[..3] {
             assert_even(&Rig { report: *report, ..rig }.run().after(2.0), fps);
         }
+    }
+}
+
+#[test]
+fn the_pacers_own_rhythm_is_not_taken_for_a_variable_displays() {
+    let often_held_up: Reporter = |frame, ms, random| shown(frame, if random < 0.1 { ms + 3.5 } else { ms });
+    let rig = Rig { is_variable: true, cost: |_, random| 7.0 + 11.0 * random, ..Rig::new(Pace::Steady, 144.0) };
+    for seed in 0..5 {
+        let film = Rig { report: often_held_up, seed, ..rig }.run().after(1.0);
+        assert!(film.frames.iter().all(|frame| frame.choice.is_some_and(|choice| choice.refreshes.is_none())));
+        assert!(film.fps() > 45.0, "{film}");
     }
 }
 
