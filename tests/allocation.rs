@@ -1,10 +1,10 @@
-//! The clock and the accumulator allocate nothing.
+//! The clock, the pacer and the accumulator allocate nothing.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::hint::black_box;
 
-use framestamp::{FixedStep, FrameClock, Interval, Missed, Rate, Stamp, Timestamp};
+use framestamp::{FixedStep, FrameClock, Interval, Missed, Pace, Pacer, Rate, Stamp, Timestamp};
 
 thread_local! {
     /// Per thread, since the test harness allocates on its own.
@@ -51,6 +51,24 @@ fn a_run_through_steady_varying_and_silent_stretches_allocates_nothing() {
             let stamps = [Stamp::Shown { frame: id, at }, Stamp::Refresh { at }, Stamp::Discarded { frame: id }];
             stamps.get(id as usize / 2000).into_iter().for_each(|&stamp| clock.observe(stamp));
         }
+    };
+    assert_eq!(allocations_in(run), 0);
+}
+
+#[test]
+fn pacing_allocates_nothing() {
+    let run = || {
+        let mut pacer = Pacer::new(Pace::LowLag);
+        let mut now = Timestamp::from_nanos(0);
+        for id in 0..500 {
+            now += pacer.wait_before_frame(now);
+            pacer.begin_frame(now);
+            now += std::time::Duration::from_millis(7 + id * 7 % 11);
+            now += pacer.wait_before_present(id, now);
+            pacer.presented(id, now);
+            pacer.observe(Stamp::Shown { frame: id, at: now });
+        }
+        assert!(pacer.choice().is_some());
     };
     assert_eq!(allocations_in(run), 0);
 }

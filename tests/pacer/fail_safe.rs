@@ -108,7 +108,8 @@ fn a_loop_that_vsync_fails_to_hold_gets_the_best_known_rate() {
 #[test]
 fn a_loop_that_vsync_holds_is_left_alone_even_after_a_burst() {
     // The swap chain stops waiting for as long as four quick frames take, or for a second.
-    let bursts: [(fn(f64) -> usize, f64); 2] = [
+    type Queue = fn(f64) -> usize;
+    let bursts: [(Queue, f64); 2] = [
         (|second| usize::from(!(1.0..1.02).contains(&second)) * 2, 1.5),
         (|second| usize::from(!(1.0..2.0).contains(&second)) * 2, 6.0),
     ];

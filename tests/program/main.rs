@@ -3,6 +3,7 @@
 mod bugs;
 mod clock;
 mod outputs;
+mod pacing;
 mod timing;
 mod usage;
 

@@ -152,3 +152,15 @@ fn what_the_system_cannot_do_is_refused_with_what_it_can() {
         assert!(status == wanted_status && text.contains(words), "{arguments}: {status}, {text}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb and lavapipe"]
+fn a_paced_window_keeps_time_and_its_cap() {
+    let xvfb = Xvfb::start(50);
+    let arguments = "--mode fixed --no-hud --size 200x120 --seconds 4 --pace low-lag --max-fps 30";
+    let summary = Program::start(&[("DISPLAY", &*xvfb.display)], arguments).summary();
+    assert_keeps_time(&summary);
+    assert!(summary["pacing"]["paced_frames"].as_u64().unwrap() > 0, "{summary}");
+    // Up to 40 frames go by before the display's rate is known.
+    assert!(summary["display"]["frames"].as_u64().unwrap() <= 4 * 30 + 45, "{summary}");
+}
