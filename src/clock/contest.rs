@@ -10,6 +10,8 @@ use super::scores::{
 };
 use crate::Timestamp;
 
+/// When this many frames in a row get no refresh, the display has stopped pacing the loop.
+const VSYNC_OFF_SHORTAGE: f64 = 2.5;
 /// What rounding to whole refreshes leaves over is forgotten over this many refreshes.
 const REMAINDER_LIFE: f64 = 4.0;
 
@@ -19,8 +21,8 @@ pub(super) struct Entry {
     /// How far ahead of the readings each would have taken the game.
     ahead: PerPredictor,
     surplus: Surplus,
-    /// How many grids there had been.
-    grids: u64,
+    /// Only frames of the present round are scored.
+    round: u64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -53,9 +55,8 @@ impl Contest {
 
     pub fn frame_shown(&mut self, at: Timestamp) {
         if self.cadence.add(at) == Placement::OnNewGrid {
-            self.scores.restart_grid(self.cadence.grid.is_likely());
             self.deadlines = Deadlines::default();
-            self.entry.grids += 1;
+            self.start_round();
         }
     }
 
@@ -66,7 +67,7 @@ impl Contest {
     /// Between two shown frames, the wall clock's deltas fell short of the display's by `shortfall`.
     pub fn score(&mut self, before: &Entry, after: &Entry, shortfall: f64) {
         self.rhythm.learn(before.surplus, after.surplus, shortfall);
-        if before.grids == self.entry.grids {
+        if before.round == self.entry.round {
             let errors = core::array::from_fn(|predictor| after.ahead[predictor] - before.ahead[predictor] - shortfall);
             self.scores.add(errors, self.usual_interval(), self.period());
         }
@@ -75,6 +76,9 @@ impl Contest {
     /// The cadence expects a refresh for every frame. It is wrong if `frames` went by in a shorter `interval`.
     pub fn charge_overtaking(&mut self, frames: u64, interval: f64) {
         let shortage = frames as f64 * self.period() - interval;
+        if shortage > VSYNC_OFF_SHORTAGE * self.period() && self.scores.cadence_leads(self.period()) {
+            self.start_round();
+        }
         if shortage > self.period() / 2.0 {
             self.scores.charge_cadence(shortage);
         }
@@ -106,6 +110,12 @@ impl Contest {
         }
         self.entry.surplus = self.rhythm.surplus();
         prediction
+    }
+
+    /// The display or the loop has changed, so that the scores on the grid no longer apply.
+    fn start_round(&mut self) {
+        self.scores.restart(self.grid().is_likely());
+        self.entry.round += 1;
     }
 
     fn choose(&mut self, deltas: &PerPredictor, elapsed: f64) -> Prediction {

@@ -13,6 +13,8 @@ const WEIGHT: f64 = 0.125;
 const HITCH: f64 = 4.0;
 /// Nanoseconds. A coarse clock can make the usual length zero, from which it must be able to grow.
 const LEAST_USUAL: f64 = 1e6;
+/// When frames grow or shrink by this factor, their old length is forgotten at once.
+const NEW_PACE: f64 = 3.0;
 const LEARNING_RATE: f64 = 0.1;
 
 /// For each of the last few frames, newest first: by how much the frames up to it were longer than usual, in all.
@@ -21,8 +23,8 @@ pub(super) type Surplus = [f64; TAPS];
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rhythm {
     usual: Option<f64>,
-    /// The first frames are often loading, so it takes three to tell what is usual.
-    first: Ring<f64, 3>,
+    /// It takes three frames to tell what is usual, since any one may be a hitch.
+    latest: Ring<f64, 3>,
     surplus: Surplus,
     /// By how much each of the last few frames was longer than usual.
     deviations: [f64; TAPS],
@@ -31,11 +33,12 @@ pub(super) struct Rhythm {
 
 impl Rhythm {
     pub fn add(&mut self, elapsed: f64) {
-        let Some(usual) = &mut self.usual else {
-            self.first.push(elapsed);
-            self.usual = self.first.newest().map(median_of_three);
-            return;
-        };
+        self.latest.push(elapsed);
+        let Some(median) = self.latest.newest().map(median_of_three) else { return };
+        let usual = self.usual.get_or_insert(median);
+        if median > NEW_PACE * *usual || *usual > NEW_PACE * median {
+            *usual = median;
+        }
         let ordinary = elapsed.min(HITCH * usual.max(LEAST_USUAL));
         follow(usual, ordinary, WEIGHT);
         self.deviations.rotate_right(1);
@@ -46,7 +49,7 @@ impl Rhythm {
     }
 
     pub fn usual(&self) -> f64 {
-        self.usual.or(self.first.last().copied()).unwrap_or(0.0)
+        self.usual.or(self.latest.last().copied()).unwrap_or(0.0)
     }
 
     pub fn surplus(&self) -> Surplus {

@@ -37,14 +37,14 @@ pub(super) struct Scores {
     costs: PerPredictor,
     /// The part of the cadence's cost that comes from slips: errors of whole refreshes.
     slips: f64,
-    /// Frames scored on the present grid.
+    /// Frames scored since the last restart.
     scored: u64,
 }
 
 impl Scores {
-    /// What was wrong on another grid says nothing of a new one, so its predictors start level with the best of the
-    /// others, or just behind where grids have come and gone.
-    pub fn restart_grid(&mut self, is_likely: bool) {
+    /// Forgets the scores of the predictors that need a grid. They start level with the best of the others, or behind
+    /// it if the grid is not likely to be real.
+    pub fn restart(&mut self, is_likely: bool) {
         let level = self.least(NEED_NO_GRID) * if is_likely { 1.0 } else { UNLIKELY_HANDICAP };
         self.costs[NEED_A_GRID].fill(level);
         self.slips = 0.0;
@@ -98,7 +98,7 @@ impl Scores {
         self.costs[predictors].iter().copied().fold(f64::INFINITY, f64::min)
     }
 
-    /// The first frames on a grid weigh more, since they are all that is known of it.
+    /// The first frames after a restart weigh more, since they are all that is known.
     fn weight(&self) -> f64 {
         WEIGHT.max(1.0 / (self.scored + 2) as f64)
     }
