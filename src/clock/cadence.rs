@@ -43,8 +43,8 @@ impl Cadence {
         self.queue.overtaken();
     }
 
-    /// Whole refreshes between the readings, if there is a grid. Frames can queue for up to `longest_wait`, if known.
-    pub fn predict(&mut self, readings: Readings, longest_wait: Option<f64>) -> Option<Prediction> {
+    /// Whole refreshes between the readings, if there is a grid. A known `latency` limits the queue.
+    pub fn predict(&mut self, readings: Readings, latency: Option<f64>) -> Option<Prediction> {
         let previous_lead = self.lead.take();
         let line = self.grid.line()?;
         let period = line.period();
@@ -57,7 +57,7 @@ impl Cadence {
         self.lead = Some(lead);
 
         let refreshes = round((readings.elapsed() + lead - previous_lead) / period);
-        let longest_wait = longest_wait.unwrap_or(SWAP_CHAIN_FRAMES * period);
+        let longest_wait = latency.unwrap_or(SWAP_CHAIN_FRAMES * period);
         let room = round(longest_wait.min(MAX_QUEUED_TIME) / period).max(1.0);
         Some(Prediction::Refreshes { count: self.queue.advance(refreshes, room), period })
     }
@@ -99,8 +99,7 @@ impl Phase {
     /// A frame starts at a refresh, so it can be read very late but hardly early, and the rounding allows for that.
     fn lead(&self, reading: Timestamp, line: &Line) -> f64 {
         let half = line.period() / 2.0;
-        let uncertainty = half / f64::from(self.samples);
-        let earliness = (3.0 * self.spread + half / 8.0 + uncertainty).min(MAX_EARLINESS * line.period());
+        let earliness = (3.0 * self.spread + half / 8.0).min(MAX_EARLINESS * line.period());
         line.snap(reading, self.typical_lead + earliness - half)
     }
 }

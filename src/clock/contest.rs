@@ -84,8 +84,7 @@ impl Contest {
         }
     }
 
-    /// Frames can wait in a queue for up to `longest_wait`.
-    pub fn predict(&mut self, readings: Readings, longest_wait: f64) -> Prediction {
+    pub fn predict(&mut self, readings: Readings, latency: Option<f64>) -> Prediction {
         let elapsed = readings.elapsed();
         self.rhythm.add(elapsed);
         let mut deltas = PerPredictor::default();
@@ -93,7 +92,7 @@ impl Contest {
         deltas[SMOOTHED] = elapsed + self.rhythm.smoothing();
         deltas[RHYTHM] = elapsed + self.rhythm.correction();
 
-        let by_cadence = self.cadence.predict(readings, Some(longest_wait));
+        let by_cadence = self.cadence.predict(readings, latency);
         let by_deadline = self.deadlines.predict(readings, self.rhythm.smoothing(), self.cadence.grid.line());
         let prediction = if let Some((by_cadence, by_deadline)) = by_cadence.zip(by_deadline) {
             deltas[CADENCE] = by_cadence.delta();

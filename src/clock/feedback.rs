@@ -15,8 +15,6 @@ use crate::Timestamp;
 const FRAMES_KEPT: usize = 128;
 /// Averages here remember about twenty frames.
 const WEIGHT: f64 = 0.05;
-/// The longest latency is remembered for about a hundred frames.
-const PEAK_RETENTION: f64 = 0.99;
 /// A reading that comes this many usual frames after the one before is a hitch. A missed refresh is less.
 const HITCH: f64 = 2.5;
 /// Stamps that pass over frames this often, and call none discarded, may be about another display.
@@ -56,7 +54,6 @@ pub(super) struct Feedback {
     last: Option<Shown>,
     /// The usual time from a reading to the screen.
     latency: Option<f64>,
-    peak_latency: f64,
     /// From game time to the screen, for the last three frames shown.
     offsets: [f64; 3],
     /// The recent share of stamps that passed over a frame.
@@ -109,7 +106,6 @@ impl Feedback {
         stats.shown += 1;
         self.contest.frame_shown(at);
         follow(self.latency.get_or_insert(shown.latency()), shown.latency(), WEIGHT);
-        self.peak_latency = shown.latency().max(self.peak_latency * PEAK_RETENTION);
         let offset = at.nanos_after(shown.past.game_time);
         let Some(before) = self.last.replace(shown) else {
             self.offsets = [offset; 3];
@@ -129,14 +125,14 @@ impl Feedback {
 
     pub fn predict(&mut self, readings: Readings) -> Prediction {
         let usual = self.contest.usual_interval();
-        let prediction = self.contest.predict(readings, self.peak_latency);
+        let prediction = self.contest.predict(readings, self.last.map(|last| last.latency()));
         let is_hitch = readings.elapsed() > HITCH * usual && readings.now.since(readings.before) <= STALL;
         if !is_hitch {
             return prediction;
         }
         // In a long pipeline a hitch reaches the readings frames after it froze the screen. A jump now would be a
         // second hitch, so the leash makes up that time gently.
-        let echo = self.delay_on_screen(readings.now).min(prediction.delta() - usual);
+        let echo = self.delay_on_screen().min(prediction.delta() - usual);
         prediction.shortened_by(echo.max(0.0))
     }
 
@@ -162,17 +158,10 @@ impl Feedback {
         Ok(Shown { frame, at, past })
     }
 
-    /// By how much frames before the previous one are known to be later than usual.
-    fn delay_on_screen(&self, now: Timestamp) -> f64 {
-        let Some((last, usual)) = self.last.zip(self.latency) else { return 0.0 };
-        let previous = self.frames.pushed() - 1;
-        if last.frame >= previous {
-            return 0.0;
-        }
-        let waiting =
-            (last.frame + 1..previous).filter_map(|frame| self.frames.get(frame)).find(|past| !past.is_dropped);
-        let wait = waiting.map_or(0.0, |past| now.nanos_after(past.reading));
-        last.latency().max(wait) - usual
+    /// By how much the last frame shown was later than usual, unless it is the previous frame.
+    fn delay_on_screen(&self) -> f64 {
+        let earlier = self.last.filter(|last| last.frame + 1 < self.next_frame());
+        earlier.zip(self.latency).map_or(0.0, |(last, usual)| last.latency() - usual)
     }
 
     /// `unreported` frames in between may each have had a refresh.

@@ -48,3 +48,11 @@ fn a_hitch_that_reaches_the_readings_late_is_not_shown_twice() {
     assert!(outcome.delta(304) < 20.0, "{}", outcome.delta(304));
     assert!(outcome.drift(..).abs() < 15.0, "the time is made up: {}", outcome.drift(..));
 }
+
+#[test]
+fn a_long_gap_is_handed_out_whole() {
+    let mut run = Run::new();
+    run.unpaced((7.0, 18.0), 500, Some).now += 5000.0;
+    let outcome = run.unpaced((7.0, 18.0), 100, Some).play();
+    assert!((outcome.delta(500) - 5012.5).abs() < 45.0, "{}", outcome.delta(500));
+}

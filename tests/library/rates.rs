@@ -1,6 +1,6 @@
 //! The rate that the clock reports is the display's, or none.
 
-use framestamp::{RefreshGrid, Stamp};
+use framestamp::{Placement, Rate, RefreshGrid, Stamp};
 
 use crate::rig::{Run, at};
 
@@ -56,7 +56,7 @@ fn a_frame_cap_is_not_taken_for_the_display() {
     let mut run = Run::new();
     run.unpaced((10.0, 10.0), 500, next_refresh(60.0));
     assert_eq!(run.play().hz.map(f64::round), Some(60.0));
-    run.claims.push((0, framestamp::Rate::hz(60)));
+    run.claims.push((0, Rate::hz(60)));
     assert_eq!(run.play_without_stamps().hz, None);
     let refreshes =
         run.play_with(|_, frame| Vec::from_iter(frame.shown.map(|shown| (shown, Stamp::Refresh { at: at(shown) }))));
@@ -78,4 +78,43 @@ fn whole_milliseconds_confirm_a_rate_as_soon_as_exact_times_do() {
             assert!(refresh < 60 || grid.hz().is_some_and(|found| (found - hz).abs() < 0.5), "{hz} Hz at {refresh}");
         }
     }
+}
+
+/// A grid that has been given these instants, in milliseconds, and how many times it started anew.
+fn grid_of(instants: impl Iterator<Item = f64>) -> (RefreshGrid, usize) {
+    let mut grid = RefreshGrid::new();
+    let placements: Vec<_> = instants.map(|ms| grid.add(at(ms))).collect();
+    (grid, placements.into_iter().filter(|&placement| placement == Placement::OnNewGrid).count())
+}
+
+#[test]
+fn noisy_stamps_across_a_change_do_not_give_a_common_multiple() {
+    for seed in 0..40 {
+        let mut noise = fastrand::Rng::with_seed(seed);
+        let old = (0..50).map(|refresh| f64::from(refresh) * 1e3 / 90.0);
+        let new = (0..100).map(|refresh| 50e3 / 90.0 + f64::from(refresh) * 1e3 / 60.0);
+        let (grid, _) = grid_of(old.chain(new).map(|ms| ms + 0.3 * noise.f64()));
+        assert_eq!(grid.hz().map(f64::round), Some(60.0), "seed {seed}");
+    }
+}
+
+#[test]
+fn eight_noisy_stamps_are_enough_to_predict_by() {
+    let (grid, _) = grid_of([0.0, 10.5, 20.1, 30.4, 40.0, 50.5, 60.2, 70.4].into_iter());
+    assert!(grid.next_after(at(75.0)).is_some_and(|next| at(79.5) < next && next < at(81.0)));
+}
+
+#[test]
+fn a_burst_of_late_stamps_ends_on_the_same_grid() {
+    let lateness =
+        |refresh: u8| [3.0, 6.5, 2.5, 4.0, 7.0].get(usize::from(refresh.wrapping_sub(200))).copied().unwrap_or(0.0);
+    let (grid, grids) = grid_of((0..215).map(|refresh| f64::from(refresh) * 10.0 + lateness(refresh)));
+    assert_eq!((grid.hz().map(f64::round), grids), (Some(100.0), 1));
+}
+
+#[test]
+fn a_display_whose_clock_is_being_slewed_keeps_its_rate() {
+    let slew = |refresh: f64| 0.2 * (refresh / 100.0).sin();
+    let (grid, _) = grid_of((0..2000).map(f64::from).map(|refresh| refresh * 10.0 + slew(refresh)));
+    assert_eq!(grid.hz().map(f64::round), Some(100.0));
 }

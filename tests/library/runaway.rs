@@ -110,3 +110,11 @@ fn a_slow_first_frame_is_forgotten() {
     assert!(outcome.drift(10..).abs() < 1.0, "{}", outcome.drift(10..));
     assert_eq!(outcome.stats.latency.map(|latency| latency.as_millis()), Some(15));
 }
+
+#[test]
+fn a_lead_of_one_refresh_fades_too_slowly_to_see() {
+    let mut run = Run { jitter: 0.5, ..Run::new() };
+    run.steady(240.0, 12_000).frames[200..].iter_mut().for_each(|frame| frame.reading -= 3.5);
+    let drift = run.play().drift(300..);
+    assert!((-4.0..-2.0).contains(&drift), "{drift}");
+}

@@ -20,8 +20,6 @@ const DOUBT_WEIGHT: f64 = 0.25;
 const MAX_DOUBT: f64 = 0.5;
 /// Two outliers close together pass this. A new rate puts some of its samples on the old grid, and may get no further.
 const SOME_DOUBT: f64 = 0.3;
-/// Below this noise, in periods, two equal gaps off the grid are no accident of wobble.
-const CLEAN: f64 = 0.04;
 /// Frames of steady cost can pass for a grid, but seldom for this many samples.
 const LONG_HELD: u32 = 80;
 
@@ -100,10 +98,6 @@ impl Fit {
 
     pub fn has_lasted(&self) -> bool {
         self.inliers >= LONG_HELD
-    }
-
-    pub fn is_clean(&self) -> bool {
-        self.noise < CLEAN * self.line.period()
     }
 
     pub fn wanders(&self) -> bool {

@@ -89,7 +89,6 @@ impl State {
     fn after(self, fit: Fit) -> Self {
         match self {
             _ if !fit.is_broken() => Self::Held(fit),
-            _ if fit.wanders() => Self::Searching,
             Self::Broken { samples: PATIENCE.., .. } => Self::Searching,
             Self::Broken { samples, .. } => Self::Broken { fit, samples: samples + 1 },
             _ => Self::Broken { fit, samples: 1 },
@@ -211,7 +210,7 @@ impl RefreshGrid {
             return None;
         }
         let is_start = self.recent.pushed() < 5;
-        let follows_a_display = self.state.fit().is_some_and(|fit| fit.has_lasted() && fit.is_clean());
+        let follows_a_display = self.state.fit().is_some_and(Fit::has_lasted);
         let quick = if is_start || follows_a_display { search::search_two_gaps(&self.recent) } else { None };
         quick.or_else(|| search::search(&self.recent, self.max_offset))
     }
