@@ -99,7 +99,8 @@ impl Phase {
     /// A frame starts at a refresh, so it can be read very late but hardly early, and the rounding allows for that.
     fn lead(&self, reading: Timestamp, line: &Line) -> f64 {
         let half = line.period() / 2.0;
-        let earliness = (3.0 * self.spread + half / 8.0).min(MAX_EARLINESS * line.period());
+        let uncertainty = half / f64::from(self.samples);
+        let earliness = (3.0 * self.spread + half / 8.0 + uncertainty).min(MAX_EARLINESS * line.period());
         line.snap(reading, self.typical_lead + earliness - half)
     }
 }

@@ -76,7 +76,7 @@ impl Contest {
     /// The cadence expects a refresh for every frame. It is wrong if `frames` went by in a shorter `interval`.
     pub fn charge_overtaking(&mut self, frames: u64, interval: f64) {
         let shortage = frames as f64 * self.period() - interval;
-        if shortage > VSYNC_OFF_SHORTAGE * self.period() && self.scores.cadence_leads(self.period()) {
+        if shortage > VSYNC_OFF_SHORTAGE * self.period() && self.cadence_leads() {
             self.start_round();
         }
         if shortage > self.period() / 2.0 {
@@ -84,7 +84,7 @@ impl Contest {
         }
     }
 
-    pub fn predict(&mut self, readings: Readings, latency: Option<f64>) -> Prediction {
+    pub fn predict(&mut self, readings: Readings, peak_latency: f64) -> Prediction {
         let elapsed = readings.elapsed();
         self.rhythm.add(elapsed);
         let mut deltas = PerPredictor::default();
@@ -92,7 +92,7 @@ impl Contest {
         deltas[SMOOTHED] = elapsed + self.rhythm.smoothing();
         deltas[RHYTHM] = elapsed + self.rhythm.correction();
 
-        let by_cadence = self.cadence.predict(readings, latency);
+        let by_cadence = self.cadence.predict(readings, Some(peak_latency));
         let by_deadline = self.deadlines.predict(readings, self.rhythm.smoothing(), self.cadence.grid.line());
         let prediction = if let Some((by_cadence, by_deadline)) = by_cadence.zip(by_deadline) {
             deltas[CADENCE] = by_cadence.delta();
@@ -120,7 +120,7 @@ impl Contest {
     fn choose(&mut self, deltas: &PerPredictor, elapsed: f64) -> Prediction {
         let period = self.period();
         let remainder = core::mem::take(&mut self.remainder);
-        if self.scores.cadence_leads(period) {
+        if self.cadence_leads() {
             return Prediction::nearest_refreshes(deltas[CADENCE], period);
         }
         let delta = self.scores.blend(deltas, ALL);
@@ -129,6 +129,10 @@ impl Contest {
         let prediction = Prediction::nearest_refreshes(owed, period);
         self.remainder = owed - prediction.delta();
         if self.scores.grid_wins_clearly() { prediction } else { Prediction::Span(delta) }
+    }
+
+    fn cadence_leads(&self) -> bool {
+        self.scores.cadence_leads(self.period(), self.cadence.is_steady())
     }
 
     /// Zero without a grid.

@@ -15,6 +15,8 @@ use crate::Timestamp;
 const FRAMES_KEPT: usize = 128;
 /// Averages here remember about twenty frames.
 const WEIGHT: f64 = 0.05;
+/// The longest latency is remembered for about a hundred frames.
+const PEAK_RETENTION: f64 = 0.99;
 /// A reading that comes this many usual frames after the one before is a hitch. A missed refresh is less.
 const HITCH: f64 = 2.5;
 /// Stamps that pass over frames this often, and call none discarded, may be about another display.
@@ -54,6 +56,7 @@ pub(super) struct Feedback {
     last: Option<Shown>,
     /// The usual time from a reading to the screen.
     latency: Option<f64>,
+    peak_latency: f64,
     /// From game time to the screen, for the last three frames shown.
     offsets: [f64; 3],
     /// The recent share of stamps that passed over a frame.
@@ -106,6 +109,7 @@ impl Feedback {
         stats.shown += 1;
         self.contest.frame_shown(at);
         follow(self.latency.get_or_insert(shown.latency()), shown.latency(), WEIGHT);
+        self.peak_latency = shown.latency().max(self.peak_latency * PEAK_RETENTION);
         let offset = at.nanos_after(shown.past.game_time);
         let Some(before) = self.last.replace(shown) else {
             self.offsets = [offset; 3];
@@ -125,7 +129,7 @@ impl Feedback {
 
     pub fn predict(&mut self, readings: Readings) -> Prediction {
         let usual = self.contest.usual_interval();
-        let prediction = self.contest.predict(readings, self.last.map(|last| last.latency()));
+        let prediction = self.contest.predict(readings, self.peak_latency);
         let is_hitch = readings.elapsed() > HITCH * usual && readings.now.since(readings.before) <= STALL;
         if !is_hitch {
             return prediction;

@@ -25,6 +25,9 @@ const SQUARED_SHARE: f64 = 0.75;
 /// through a missed refresh, which is two slips.
 const CADENCE_MARGIN: f64 = 1.05;
 const SLIPS_FORGIVEN: f64 = 2.0;
+/// Where refreshes are missed at random, smoothing spreads each over several frames: a lower cost, and twice the
+/// judders. So this share of the slips is forgiven while the display paces the loop.
+const PACED_SLIPS_FORGIVEN: f64 = 0.5;
 const UNLIKELY_HANDICAP: f64 = 2.0;
 /// With under this share of the others' cost, predictors on the grid are trusted to the whole refresh.
 const CLEAR_WIN: f64 = 0.5;
@@ -72,8 +75,9 @@ impl Scores {
         self.costs[CADENCE] += self.weight() * cost;
     }
 
-    pub fn cadence_leads(&self, period: f64) -> bool {
-        let forgiven = self.slips.min(SLIPS_FORGIVEN * self.weight() * period);
+    pub fn cadence_leads(&self, period: f64, is_paced: bool) -> bool {
+        let few = self.slips.min(SLIPS_FORGIVEN * self.weight() * period);
+        let forgiven = if is_paced { few.max(PACED_SLIPS_FORGIVEN * self.slips) } else { few };
         self.costs[CADENCE] - forgiven <= CADENCE_MARGIN * self.least(ALL) + NEGLIGIBLE
     }
 

@@ -273,3 +273,17 @@ fn a_queue_that_fills_at_start_up_does_not_slow_the_game_afterwards() {
     assert!(outcome.drift(60..).abs() < 0.0002 * 4500.0, "{}", outcome.drift(60..));
     assert_eq!(outcome.judders(60..), 0);
 }
+
+#[test]
+fn refreshes_missed_at_random_are_not_smeared_over_the_frames_between() {
+    for one_in in [3, 6, 20] {
+        let mut run = Run { jitter: 1.0, ..Run::new() };
+        for _ in 0..3000 {
+            let refreshes = 1 + u32::from(run.random.u32(..one_in) == 0);
+            run.frames_of(refreshes, 60.0, 1);
+        }
+        let outcome = run.play();
+        let unavoidable = 2.0 * 3000.0 / f64::from(one_in) * (1.0 - 1.0 / f64::from(one_in));
+        assert!((outcome.judders(..) as f64) < 1.2 * unavoidable, "one in {one_in}: {}", outcome.judders(..));
+    }
+}

@@ -56,3 +56,12 @@ fn a_long_gap_is_handed_out_whole() {
     let outcome = run.unpaced((7.0, 18.0), 100, Some).play();
     assert!((outcome.delta(500) - 5012.5).abs() < 45.0, "{}", outcome.delta(500));
 }
+
+#[test]
+fn a_paced_game_that_takes_one_and_two_refreshes_by_turns_is_stepped_in_phase() {
+    let mut run = Run { jitter: 1.0, ..Run::new() };
+    for _ in 0..1000 {
+        run.steady(120.0, 1).frames_of(2, 120.0, 1);
+    }
+    assert!(run.play().error_ratio(..) < 0.2, "{}", run.play().error_ratio(..));
+}

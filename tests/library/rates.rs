@@ -35,7 +35,7 @@ fn every_change_between_common_rates_costs_few_judders_and_ends_on_the_new_rate(
 #[test]
 fn a_claim_tells_half_rate_from_a_slower_display() {
     for (claim, expected) in [(120, 120.0), (240, 240.0), (60, 60.0), (144, 60.0), (30, 60.0)] {
-        let outcome = Run { jitter: 0.5, ..Run::new() }.claim(claim).steady(60.0, 300).play();
+        let outcome = Run { jitter: 1.5, ..Run::new() }.claim(claim).steady(60.0, 300).play();
         assert_eq!((outcome.hz.map(f64::round), outcome.judders(10..)), (Some(expected), 0), "claims {claim} Hz");
     }
 }

@@ -52,15 +52,15 @@ fn game_time_stays_within_100_ms_of_the_readings_whatever_the_stamps() {
 
 #[test]
 fn a_clock_much_coarser_than_the_frames_is_evened_out_by_the_stamps() {
-    for hz in [144.0, 240.0] {
-        let mut run = Run { jitter: 0.5, ..Run::new() };
+    for (hz, step) in [(144.0, 16.67), (144.0, 25.0), (240.0, 25.0)] {
+        let mut run = Run { jitter: 1.0, ..Run::new() };
         let true_readings: Vec<_> = run.steady(hz, 3000).frames.iter().map(|frame| frame.reading).collect();
-        run.frames.iter_mut().for_each(|frame| frame.reading = (frame.reading / 25.0).floor() * 25.0);
+        run.frames.iter_mut().for_each(|frame| frame.reading = (frame.reading / step).floor() * step);
         // A stamp still arrives before the next frame, though that frame's reading lags behind it.
         let outcome =
-            run.play_with(|frame, truth| vec![(true_readings[frame as usize] - 25.0, honest(frame, truth).1)]);
+            run.play_with(|frame, truth| vec![(true_readings[frame as usize] - step, honest(frame, truth).1)]);
         assert!(outcome.drift(..).abs() < 30.0, "{hz} Hz: {}", outcome.drift(..));
-        assert!(outcome.error_ratio(..) < 0.1, "{hz} Hz: {}", outcome.error_ratio(..));
+        assert!(outcome.judders(..) < 20, "{hz} Hz, {step} ms: {}", outcome.judders(..));
     }
 }
 
