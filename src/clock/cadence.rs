@@ -69,7 +69,8 @@ impl Cadence {
 
     /// From the last reading to the refresh that follows it.
     pub fn lead(&self) -> f64 {
-        self.lead.unwrap_or(0.0)
+        // Readings that slide through the refresh take the lead along, without end.
+        self.lead.zip(self.grid.line()).map_or(0.0, |(lead, line)| lead.clamp(0.0, 2.0 * line.period()))
     }
 }
 

@@ -132,7 +132,8 @@ impl Contest {
     }
 
     fn cadence_leads(&self) -> bool {
-        self.scores.cadence_leads(self.period(), self.cadence.is_steady())
+        let is_paced = self.cadence.is_steady() && self.grid().period().is_some();
+        self.scores.cadence_leads(self.period(), is_paced)
     }
 
     /// Zero without a grid.

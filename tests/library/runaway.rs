@@ -118,3 +118,22 @@ fn a_lead_of_one_refresh_fades_too_slowly_to_see() {
     let drift = run.play().drift(300..);
     assert!((-4.0..-2.0).contains(&drift), "{drift}");
 }
+
+#[test]
+fn a_frames_time_stays_near_when_the_loop_slides_against_the_refreshes() {
+    let mut run = Run::new();
+    run.unpaced((9.98, 9.98), 20_000, |end| Some((end / 10.0).ceil() * 10.0));
+    let outcome =
+        run.play_with(|_, frame| Vec::from_iter(frame.shown.map(|shown| (shown, Stamp::Refresh { at: at(shown) }))));
+    let lead = outcome.frames[19_999].time.since(at(run.frames[19_999].reading));
+    assert!(lead.as_millis() <= 20, "{lead:?}");
+}
+
+#[test]
+fn a_grid_found_by_chance_does_not_speed_the_game_up() {
+    for seed in 0..200 {
+        let mut run = Run { random: fastrand::Rng::with_seed(seed), ..Run::new() };
+        let outcome = run.claim(144).unpaced((7.0, 18.0), 200, Some).play();
+        assert!(outcome.furthest() < 45.0, "seed {seed}: {}", outcome.furthest());
+    }
+}

@@ -19,7 +19,7 @@ const STAMP_OFFSET: f64 = 0.2;
 const READING_OFFSET: f64 = 0.35;
 /// A rival's period must differ by this share. A nearer one is the same grid, fitted to fewer samples.
 const RIVAL_DIFFERENCE: f64 = 0.08;
-/// A broken grid is kept for this many samples, since a burst of late ones often ends on the same grid.
+/// A broken grid that had lasted is kept for this many samples, since a burst of late ones often ends on the same grid.
 const PATIENCE: u32 = 16;
 /// More samples than chance puts on a grid.
 const SAMPLES_TO_CONFIRM: u32 = 24;
@@ -89,6 +89,7 @@ impl State {
     fn after(self, fit: Fit) -> Self {
         match self {
             _ if !fit.is_broken() => Self::Held(fit),
+            _ if !fit.has_lasted() => Self::Searching,
             Self::Broken { samples: PATIENCE.., .. } => Self::Searching,
             Self::Broken { samples, .. } => Self::Broken { fit, samples: samples + 1 },
             _ => Self::Broken { fit, samples: 1 },
