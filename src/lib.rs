@@ -1,8 +1,11 @@
 //! A fixed-timestep loop that draws each frame for the moment at which it will be seen.
 //!
 //! [`FrameClock`] says how much time a frame stands for, and [`FixedStep`] turns that into ticks and a blend.
-//! [`Interval`] is a timer that does not drift. Time comes in as an argument: with no features this crate is
-//! `no_std`, has no dependencies, and never reads a clock, sleeps or allocates.
+//! A [`Pacer`] takes the clock's place where frames are heavy, capped or should lag less: it also says when to start
+//! and present them. [`Interval`] is a timer that does not drift.
+//!
+//! Time comes in as an argument: with no features this crate is `no_std`, has no dependencies, and never reads a
+//! clock, sleeps or allocates.
 //!
 //! ```
 //! use framestamp::{FixedStep, FrameClock, Rate, Timestamp};
@@ -12,7 +15,7 @@
 //! let start = std::time::Instant::now();
 //! # for _ in 0..3 {
 //! // Each frame, after waiting for the swap chain:
-//! let frame = clock.begin_frame(Timestamp::from_nanos(0) + start.elapsed());
+//! let frame = clock.begin_frame(Timestamp::from(start.elapsed()));
 //! let advance = step.advance(frame.delta);
 //! for _ in 0..advance.ticks {
 //!     previous = current;
@@ -51,3 +54,9 @@ pub use interval::{Interval, Missed};
 pub use pacer::{Backstop, Pace, PaceChoice, Pacer, ParsePaceError};
 pub use step::{Advance, FixedStep};
 pub use time::{ParseRateError, Rate, Timestamp};
+
+/// Compiles and runs the manual's snippets.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[cfg_attr(feature = "stamps", doc = include_str!("../docs/library.md"))]
+struct Manual;
