@@ -184,6 +184,16 @@ mod tests {
         assert_eq!(presents.complete(2, ms(9995), false), shown(999, 9995));
     }
 
+    #[test]
+    fn a_drag_ends_once_when_the_window_has_come_to_rest() {
+        let mut moves = Moves::default();
+        for millis in [0, 80, 160] {
+            assert!(!moves.take_ended(ms(millis)));
+            moves.moved(ms(millis));
+        }
+        assert_eq!([200, 300, 400].map(|millis| moves.take_ended(ms(millis))), [false, true, false]);
+    }
+
     /// Polls once at each of the refreshes `polls`, and returns those that were stamped.
     /// The server answers `early` by this many refreshes.
     fn stamped(polls: impl Iterator<Item = u64>, early: u64) -> Vec<u64> {
