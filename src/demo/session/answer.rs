@@ -22,8 +22,11 @@ pub fn render(answer: &Answer, seconds: f64) -> String {
 fn plot(peaks_ms: &[f32], seconds: f64) -> String {
     let least_ms = peaks_ms.iter().copied().filter(|ms| *ms > 0.0).fold(f32::MAX, f32::min);
     let most_ms = peaks_ms.iter().copied().fold(0.0, f32::max);
+    if most_ms == 0.0 {
+        return String::new();
+    }
     let top_ms = most_ms.max(2.0 * least_ms).min(MAX_SCALE * least_ms);
-    let mut text = String::from("Frame times, the longest in each column:\n");
+    let mut text = String::from("Frame times by the wall clock, the longest in each column:\n");
     for row in (0..PLOT_HEIGHT).rev() {
         let bar = |ms: &f32| match (ms / top_ms * PLOT_HEIGHT as f32 - row as f32) * 8.0 {
             _ if row + 1 == PLOT_HEIGHT && *ms > top_ms => '^',

@@ -6,7 +6,7 @@ use super::grid::Refreshes;
 use super::hitches::{self, HitchLog};
 use super::step::{Step, quantile};
 use super::stretch::{Stretch, Symptoms};
-use super::{camera, cap};
+use super::{camera, cap, speed};
 use crate::demo::judge::metrics::{JUDDER, is_judder};
 
 /// A symptom that touches a smaller share of the frames is no fault.
@@ -72,6 +72,7 @@ struct Block<'a> {
     /// Each step's time on the screen.
     intervals: Vec<f64>,
     is_late: Vec<bool>,
+    is_paused: Vec<bool>,
     cap_fps: Option<f64>,
     /// The tick's length, if whole ticks are drawn and do not fit the frames.
     misfit_tick_ms: Option<f64>,
@@ -98,7 +99,16 @@ impl<'a> Block<'a> {
         };
         let misfit_tick_ms = whole_tick_ms(steps).filter(misfits);
         let period_ms = grid.as_ref().map_or(frame_ms, |grid| grid.period_ms);
-        Self { steps, grid, period_ms, intervals, is_late, cap_fps, misfit_tick_ms }
+        Self {
+            steps,
+            grid,
+            period_ms,
+            intervals,
+            is_late,
+            is_paused: speed::mark_pauses(steps),
+            cap_fps,
+            misfit_tick_ms,
+        }
     }
 
     fn stretch(&self, range: Range<usize>) -> Stretch {
@@ -107,20 +117,25 @@ impl<'a> Block<'a> {
         let follows_on = |at: usize| {
             at == 0 || self.steps[at].at_s - self.steps[at - 1].at_s < self.steps[at - 1].wall_ms / 1e3 + 1e-6
         };
+        let is_break = |at: &usize| !follows_on(*at) || *at > 0 && self.is_paused[*at] != self.is_paused[at - 1];
+        let (paused, running): (Vec<usize>, Vec<usize>) = range.clone().partition(|at| self.is_paused[*at]);
+        let display_ms = |part: &[usize]| part.iter().map(|at| self.steps[*at].display_ms).sum();
         Stretch {
             at_s: steps[0].at_s,
             end_s: last.at_s + last.wall_ms / 1e3,
             steps: steps.len() as u32,
-            display_ms: steps.iter().map(|step| step.display_ms).sum(),
+            display_ms: display_ms(&running),
             animation_ms: steps.iter().map(|step| step.animation_ms).sum(),
             ticks: steps.iter().map(|step| step.ticks).sum(),
-            breaks: range.clone().filter(|at| !follows_on(*at)).count() as u32,
+            breaks: range.clone().filter(is_break).count() as u32,
+            pause: paused.first().map(|at| (self.steps[*at].at_s, display_ms(&paused))),
             symptoms: self.symptoms(range),
         }
     }
 
     fn symptoms(&self, range: Range<usize>) -> Symptoms {
-        let count = |test: &dyn Fn(usize) -> bool| range.clone().filter(|at| test(*at)).count() as u32;
+        let count =
+            |test: &dyn Fn(usize) -> bool| range.clone().filter(|at| !self.is_paused[*at] && test(*at)).count() as u32;
         let error = |at: usize| (self.steps[at].animation_ms - self.intervals[at]) / self.intervals[at];
         let steps = &self.steps[range.clone()];
         let mut symptoms = Symptoms {

@@ -60,13 +60,18 @@ impl Outcome {
                 missed: rate.missed * u64::from(times),
             };
         }
-        if !is_same_grid || rate.cadence > 1 || display.missed > 2 * rate.missed + MAX_MISSED_AT_START {
+        // Only the metrics know which frames merely lack a stamp.
+        let is_complete = display.unknown_frames * 20 < display.frames;
+        if !is_same_grid
+            || is_complete && (rate.cadence > 1 || display.missed.abs_diff(rate.missed) > MAX_MISSED_AT_START)
+        {
             display.missed = rate.missed;
         }
         display.hz = Some(rate.hz);
         display.steady = true;
         display.missed_counted = true;
         if let DisplayRate { hz, cadence: cadence @ 2.., .. } = *rate
+            && is_complete
             && !self.needs_pacing
         {
             let fps = hz / f64::from(cadence);

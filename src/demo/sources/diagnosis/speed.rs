@@ -1,5 +1,6 @@
 //! Tells a game that runs at the wrong speed from one that was paused or slowed on purpose.
 
+use super::step::{Step, quantile};
 use super::stretch::Stretch;
 use crate::demo::judge::finding::{Fault, Finding};
 
@@ -9,6 +10,9 @@ const MAX_SPEED_ERROR: f64 = 0.005;
 const MIN_SCALING: f64 = 0.08;
 /// A game has shown that it can keep time once it has for this long.
 const MIN_PROOF_MS: f64 = 900.0;
+/// Game time is paused if it stands still for this many frames, and this many times as long as it usually moves by.
+const MIN_PAUSE_FRAMES: usize = 4;
+const MIN_PAUSE_MOVES: f64 = 3.0;
 
 pub struct Speed {
     /// The stretches in which the game was meant to keep time.
@@ -18,19 +22,37 @@ pub struct Speed {
     pub remarks: Vec<(f64, String)>,
 }
 
+/// Which of `steps` belong to a pause.
+pub fn mark_pauses(steps: &[Step]) -> Vec<bool> {
+    let stands_still = |step: &Step| step.animation_ms == 0.0;
+    let usual_ms = quantile(steps.iter().filter(|step| !stands_still(step)).map(|step| step.animation_ms), 0.5);
+    let is_pause = |run: &[Step]| {
+        let is_long =
+            usual_ms.is_nan() || run.iter().map(|step| step.display_ms).sum::<f64>() > MIN_PAUSE_MOVES * usual_ms;
+        stands_still(&run[0]) && run.len() >= MIN_PAUSE_FRAMES && is_long
+    };
+    steps.chunk_by(|a, b| stands_still(a) == stands_still(b)).flat_map(|run| vec![is_pause(run); run.len()]).collect()
+}
+
 pub fn judge(stretches: &[Stretch]) -> Speed {
     let tick_ms = stretches.iter().sum::<Stretch>().tick_ms().unwrap_or(0.0);
     let is_off =
         |stretch: &Stretch| stretch.drift_ms().abs() > MIN_SCALING * stretch.display_ms + slack_ms(stretch, tick_ms);
-    let is_paused = |stretch: &Stretch| is_off(stretch) && stretch.animation_ms == 0.0;
     // A loop that follows the frame rate also slows down, but only while its frames are late.
     let is_scaled = |stretch: &Stretch| {
         is_off(stretch) && (stretch.symptoms.late + stretch.symptoms.uneven / 4) * 4 < stretch.steps
     };
 
-    let on_purpose = set_aside(stretches, |stretch| is_paused(stretch) || is_scaled(stretch));
-    let keeps_time = on_purpose.running.iter().sum::<Stretch>().display_ms > MIN_PROOF_MS && on_purpose.drift.is_none();
-    if keeps_time { on_purpose } else { set_aside(stretches, is_paused) }
+    let mut speed = set_aside(stretches, is_scaled);
+    let keeps_time = speed.running.iter().sum::<Stretch>().display_ms > MIN_PROOF_MS && speed.drift.is_none();
+    if !keeps_time {
+        speed = Speed { running: stretches.to_vec(), drift: drift(stretches), remarks: Vec::new() };
+    }
+    for run in stretches.chunk_by(|a, b| a.pause.is_some() && b.pause.is_some()) {
+        let seconds = run.iter().filter_map(|stretch| stretch.pause).map(|(_, ms)| ms / 1e3).sum::<f64>();
+        speed.remarks.extend(run[0].pause.map(|(at_s, _)| (at_s, format!("a pause of {seconds:.1} s"))));
+    }
+    speed
 }
 
 /// Judges all but the stretches that are `on_purpose` and their neighbours, in which the change began and ended.
@@ -55,9 +77,8 @@ fn set_aside(stretches: &[Stretch], on_purpose: impl Fn(&Stretch) -> bool) -> Sp
 fn remark(run: &[Stretch], on_purpose: impl Fn(&Stretch) -> bool) -> Option<(f64, String)> {
     let at_s = run.iter().find(|stretch| on_purpose(stretch))?.at_s;
     let seconds = run.iter().sum::<Stretch>().drift_ms() / 1e3;
-    let remark = match run.iter().any(|stretch| stretch.animation_ms == 0.0) {
-        true => format!("a pause of {:.1} s", -seconds),
-        false if seconds < 0.0 => format!("slow motion or a short pause, which holds it back {:.1} s", -seconds),
+    let remark = match seconds < 0.0 {
+        true => format!("slow motion, which holds it back {:.1} s", -seconds),
         false => format!("fast motion, which gains it {seconds:.1} s"),
     };
     Some((at_s, remark))

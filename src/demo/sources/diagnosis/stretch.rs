@@ -31,12 +31,14 @@ pub struct Stretch {
     pub at_s: f64,
     pub end_s: f64,
     pub steps: u32,
-    /// These three leave out hitches, in which a sound loop may give up time.
+    /// These three leave out pauses, and hitches, in which a sound loop may give up time.
     pub display_ms: f64,
     pub animation_ms: f64,
     pub ticks: u64,
     /// How often frames were left out of those.
     pub breaks: u32,
+    /// When game time first stood still, in seconds, and for how many milliseconds in all.
+    pub pause: Option<(f64, f64)>,
     pub symptoms: Symptoms,
 }
 
@@ -50,7 +52,7 @@ impl Stretch {
     }
 }
 
-/// Adds up all but the times and the symptoms.
+/// Adds up all but the times, the pause and the symptoms.
 impl<'a> Sum<&'a Self> for Stretch {
     fn sum<I: Iterator<Item = &'a Self>>(stretches: I) -> Self {
         stretches.fold(Self::default(), |total, stretch| Self {

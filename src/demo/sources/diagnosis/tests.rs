@@ -224,8 +224,8 @@ fn healthy_games_have_no_fault_at_any_rate_whatever_their_pauses() {
         }
         let changes: [(Advance, f64, &str); 4] = [
             (|_| 0.0, 3.0, "a pause of 3.0 s"),
-            (|_| 0.0, 0.4, "pause"),
-            (|ms| ms / 2.0, 9.0, "slow motion"),
+            (|_| 0.0, 0.2, "a pause of 0.2 s"),
+            (|ms| ms / 2.0, 8.0, "slow motion"),
             (|ms| ms * 2.0, 2.0, "fast motion"),
         ];
         for (advance, seconds, words) in changes {
@@ -237,6 +237,12 @@ fn healthy_games_have_no_fault_at_any_rate_whatever_their_pauses() {
         let hidden = run(hz, seed, |n, _| (if n == 200 { (6.0 * hz).round() } else { 1.0 }, CLAMPED));
         assert!(assert_faults(&hidden, Contents::OwnLoop, &[]).remarks[0].contains("a pause of 6.0 s"));
     }
+}
+
+#[test]
+fn a_pause_is_no_drift_however_short_the_log() {
+    let frames = run(240.0, 1, |n, _| (1.0, if n >= 80 { |_| 0.0 } else { REAL_TIME }));
+    assert_faults(&frames[..120], Contents::OwnLoop, &[]);
 }
 
 #[test]
