@@ -29,6 +29,17 @@ fn the_verdict_leads_then_the_table_then_the_plots() {
 }
 
 #[test]
+fn a_games_faults_lead_then_its_frame_times_then_the_other_loops() {
+    let folder = Folder::with("list.txt", rows("dt_ms", |frame| if frame == 300 { "50" } else { "16.667" }.into()));
+    folder.succeed(&format!("replay {} --report r.html", folder.path("list.txt").display()));
+    let page = folder.read("r.html");
+    let place = |id| page.find(&format!("id=\"{id}\"")).unwrap();
+    assert!(["verdict", "intervals", "table", "drift"].map(place).is_sorted());
+    assert_says(section(&page, "verdict"), &["hitches", "at 5.0 s", "Cure", "--load-from list.txt --pace"]);
+    assert!(!page.contains("<td>-</td>") && !page.contains("judders</dt>") && !page.contains("id=\"error\""));
+}
+
+#[test]
 fn an_hour_stays_small_and_keeps_its_one_spike() {
     let folder = Folder::new();
     folder.succeed("sim --hz 30 --seconds 3600 --stall 1234:100 --report r.html");
@@ -46,7 +57,7 @@ fn text_from_a_file_stays_text() {
     let folder = Folder::with("c.csv", capture(HOSTILE_NAME, on_time));
     folder.succeed("replay c.csv --report r.html");
     let page = folder.read("r.html");
-    assert!(page.contains("&#60;script&#62;") && !page.contains("<script") && !page.contains("<img"));
+    assert!(page.contains("&lt;script&gt;") && !page.contains("<script") && !page.contains("<img"));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! `--report`: one HTML file with the verdict, the table and the plots, that needs nothing else.
 
-mod html;
 mod page;
 mod plot;
 mod traces;
 
 use anyhow::Result;
+use maud::Render;
 
 use super::file::Destination;
 use crate::demo::judge::metrics::JudgedFrame;
@@ -30,7 +30,8 @@ impl Report {
 
     /// Like the summary, the report covers the frames since the last change of settings.
     pub fn restart(&mut self, settings: &Settings) {
-        (self.settings, self.traces) = (settings.clone(), Traces::new(settings.modes.len()));
+        self.settings = settings.clone();
+        self.traces = Traces::new(settings.modes.len());
     }
 
     pub fn add(&mut self, frame: &JudgedFrame) {
@@ -43,6 +44,6 @@ impl Report {
 
     pub fn write(mut self, summary: &Summary) -> Result<()> {
         let page = Page { summary, settings: &self.settings, traces: &self.traces, notes: &self.notes };
-        self.destination.write_all(page.to_string().as_bytes())
+        self.destination.write_all(page.render().into_string().as_bytes())
     }
 }

@@ -1,10 +1,10 @@
 //! The report's text.
 
-use std::fmt::{self, Formatter};
+use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
 
-use super::html::Escaped;
 use super::plot::{Plot, Strip};
 use super::traces::Traces;
+use crate::demo::judge::finding::{Answer, PacingTrial};
 use crate::demo::judge::series::{Extremes, Series};
 use crate::demo::judge::summary::{Evidence, ModeSummary, Summary};
 use crate::demo::judge::verdict;
@@ -12,7 +12,8 @@ use crate::demo::loops::settings::Settings;
 use crate::demo::milliseconds;
 use crate::demo::session::table;
 
-const GLOSSARY: [(&str, &str); 6] = [
+/// Each entry is shown if the table has the column that it starts with.
+const GLOSSARY: [(&str, &str); 7] = [
     ("speed, drift", "Game time over real time, and their difference. Negative drift is slow."),
     ("dropped", "Time that the loop gave up after a stall, which is a gap of over 250 ms."),
     ("ticks, due", "The steps of game logic that ran, and those that the elapsed time called for."),
@@ -22,6 +23,7 @@ const GLOSSARY: [(&str, &str); 6] = [
     ),
     ("judders", "Frames whose error is over 10% of the time since the frame before."),
     ("latency", "How old the state that a frame drew was, on average, when it was shown."),
+    ("input", "The mean time from a key press to the picture."),
 ];
 
 pub struct Page<'a> {
@@ -31,59 +33,92 @@ pub struct Page<'a> {
     pub notes: &'a [String],
 }
 
-impl fmt::Display for Page<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <title>framestamp report</title>\n<style>\n{}</style></head>\n<body><h1>framestamp report</h1>",
-            include_str!("style.css")
-        )?;
-        if let Some(subject) = self.notes.first() {
-            writeln!(f, "<p class=\"notes\">{}</p>", Escaped(subject))?;
+impl Render for Page<'_> {
+    fn render(&self) -> Markup {
+        let [errors, drifts, ticks, intervals] = self.plots();
+        let answer = self.summary.faults.as_ref();
+        html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { "framestamp report" }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body {
+                    h1 { "framestamp report" }
+                    @if let Some(subject) = self.notes.first() { p.notes { (subject) } }
+                    @if let Some(answer) = answer {
+                        (self.answer(answer)) (intervals)
+                    } @else {
+                        section #verdict { h2 { "Verdict" } (self.verdict()) }
+                    }
+                    (self.table())
+                    @if !errors.strips.is_empty() { (errors) }
+                    (drifts) (ticks)
+                    @if answer.is_none() { (intervals) }
+                    (self.conditions())
+                }
+            }
+            "\n"
         }
-        self.write_verdict(f)?;
-        self.write_table(f)?;
-        self.plots().iter().try_for_each(|plot| plot.fmt(f))?;
-        self.write_conditions(f)?;
-        f.write_str("</body></html>\n")
     }
 }
 
 impl Page<'_> {
-    fn write_verdict(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("<section id=\"verdict\"><h2>Verdict</h2>\n")?;
-        let faults = self.summary.faults.iter().flat_map(|answer| &answer.faults).map(ToString::to_string);
-        for sentence in faults.chain(verdict::sentences(self.summary)) {
-            writeln!(f, "<p>{}</p>", Escaped(&sentence))?;
+    fn answer(&self, answer: &Answer) -> Markup {
+        html! {
+            section #verdict {
+                h2 { "Verdict" }
+                @for finding in &answer.faults {
+                    h3 { (finding.headline()) }
+                    p { (finding.symptom) }
+                    p { b { "Cure: " } (finding.cure) }
+                }
+                @if answer.faults.is_empty() { p { (answer.all_clear) } }
+                @for remark in &answer.remarks { p { (remark) } }
+                @if let Some(trial) = &answer.pacing {
+                    p { (PacingTrial::INTRODUCTION) br; code { (trial.command(&trial.file_name)) } }
+                }
+            }
         }
-        f.write_str("</section>\n")
     }
 
-    fn write_table(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Summary { display, modes, .. } = self.summary;
-        writeln!(f, "<section id=\"table\"><h2>The loops</h2>")?;
-        writeln!(f, "<p>Display: {}.</p>", Escaped(&table::describe_display(display)))?;
-        // The last column, of ticks per frame, stands beside its plot instead.
+    fn verdict(&self) -> Markup {
+        html! { @for sentence in verdict::sentences(self.summary) { p { (sentence) } } }
+    }
+
+    fn table(&self) -> Markup {
+        let Summary { display, modes, deltas, faults, .. } = self.summary;
         let (mut headings, rows) = table::columns(self.summary);
+        // The last column, of ticks per frame, stands beside its plot instead.
         headings.pop();
-        f.write_str("<div class=\"wide\"><table><thead><tr><th>mode</th>")?;
-        headings.iter().try_for_each(|heading| write!(f, "<th>{heading}</th>"))?;
-        f.write_str("</tr></thead><tbody>\n")?;
-        for ((mode, lane), cells) in modes.iter().zip(rows) {
-            write!(f, "<tr><th scope=\"row\">{mode} <small>{}</small>", Escaped(mode.rule()))?;
-            if let Some(complaint) = verdict::complaint(display, *mode, lane) {
-                write!(f, " <em>{}</em>", Escaped(complaint))?;
+        let has_column =
+            |term: &str| headings.iter().any(|heading| heading.split(' ').next() == term.split(',').next());
+        html! {
+            section #table {
+                h2 { @if faults.is_some() { "What other loops would have drawn" } @else { "The loops" } }
+                p { "Display: " (table::describe_display(display)) ". " @if let Some(spread) = deltas { (spread) } }
+                @if faults.is_some() { (self.verdict()) }
+                div.wide { table {
+                    thead { tr { th { "mode" } @for heading in &headings { th { (heading) } } } }
+                    tbody {
+                        @for ((mode, lane), cells) in modes.iter().zip(&rows) {
+                            tr {
+                                th scope="row" {
+                                    (mode) " " small { (mode.rule()) }
+                                    @if let Some(complaint) = verdict::complaint(display, *mode, lane) { " " em { (complaint) } }
+                                }
+                                @for cell in &cells[..headings.len()] { td { (cell) } }
+                            }
+                        }
+                    }
+                } }
+                dl { @for (term, meaning) in GLOSSARY { @if has_column(term) { dt { (term) } dd { (meaning) } } } }
             }
-            f.write_str("</th>")?;
-            cells[..headings.len()].iter().try_for_each(|cell| write!(f, "<td>{cell}</td>"))?;
-            f.write_str("</tr>\n")?;
         }
-        f.write_str("</tbody></table></div>\n<dl>")?;
-        GLOSSARY.iter().try_for_each(|(term, meaning)| write!(f, "<dt>{term}</dt><dd>{meaning}</dd>"))?;
-        f.write_str("</dl></section>\n")
     }
 
     fn plots(&self) -> [Plot<'_>; 4] {
@@ -99,11 +134,8 @@ impl Page<'_> {
         let errors = plot(
             "error",
             "Animation error, in ms",
-            either(
-                "A flat line is smooth motion. Above zero a frame moved too far, and below it not far enough. \
-                 All strips share one scale, which is compressed away from zero so that spikes and ripples both show.",
-                "Errors cannot be plotted, since no display times are known.",
-            ),
+            "A flat line is smooth motion. Above zero a frame moved too far, and below it not far enough. \
+             All strips share one scale, which is compressed away from zero so that spikes and ripples both show.",
             (Some("mean size of the error"), 1.0),
             (-2.0, 2.0),
             self.strips(traces.lanes.iter().map(|lane| &lane.errors_ms).filter(|_| is_known), describe_errors),
@@ -130,15 +162,15 @@ impl Page<'_> {
             if range.is_empty() { "no frames".into() } else { format!("{:.2} to {:.2} ms", range.low, range.high) };
         let intervals = plot(
             "intervals",
-            either("Display intervals, in ms", "Frame intervals, in ms"),
+            "Frame times, in ms",
             either(
                 "The time from each displayed frame to the next, which is the same for every loop. \
                  A spike is a frame that came late.",
-                "The time between readings of the wall clock, since the display intervals are not known.",
+                "The time between readings of the wall clock, since no display times are known.",
             ),
             (Some("mean"), 10.0),
             (0.0, 20.0),
-            vec![Strip { name: "all loops", caption, series: &timeline.intervals_ms }],
+            vec![Strip { name: "frames", caption, series: &timeline.intervals_ms }],
         );
         [errors, drifts, ticks, intervals]
     }
@@ -152,7 +184,7 @@ impl Page<'_> {
         lanes.map(|((mode, lane), series)| Strip { name: mode.name(), caption: describe(lane), series }).collect()
     }
 
-    fn write_conditions(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    fn conditions(&self) -> Markup {
         let Settings { tick_rate, phase, use_stamps, disturbances, .. } = self.settings;
         let span = |flag: &str, span| Some(milliseconds(span)).filter(|ms| *ms > 0.0).map(|ms| format!("{flag}{ms}"));
         let flags = [
@@ -164,9 +196,15 @@ impl Page<'_> {
             span("--clock-res ", disturbances.clock_resolution),
         ];
         let flags: Vec<String> = flags.into_iter().flatten().collect();
-        f.write_str("<section id=\"conditions\"><h2>About this run</h2><ul class=\"notes\">\n")?;
-        self.notes.iter().skip(1).try_for_each(|note| writeln!(f, "<li>{}</li>", Escaped(note)))?;
-        writeln!(f, "<li>framestamp {}, with {}</li></ul></section>", env!("CARGO_PKG_VERSION"), flags.join(" "))
+        html! {
+            section #conditions {
+                h2 { "About this run" }
+                ul.notes {
+                    @for note in self.notes.iter().skip(1) { li { (note) } }
+                    li { "framestamp " (env!("CARGO_PKG_VERSION")) ", with " (flags.join(" ")) }
+                }
+            }
+        }
     }
 }
 

@@ -1,8 +1,7 @@
 //! Draws a plot as one strip for each lane, all on one scale. A strip is told by its name, never by a colour.
 
-use std::fmt::{self, Write};
+use maud::{Markup, Render, html};
 
-use super::html::Escaped;
 use crate::demo::judge::series::{Extremes, Series};
 
 /// A strip's own coordinates, which the page stretches to whatever room it has.
@@ -72,59 +71,59 @@ pub struct Plot<'a> {
     pub strips: Vec<Strip<'a>>,
 }
 
-impl fmt::Display for Plot<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { id, title, explanation, .. } = self;
-        write!(f, "<section id=\"{id}\"><h2>{title}</h2><p>{explanation}")?;
+impl Render for Plot<'_> {
+    fn render(&self) -> Markup {
         let is_crowded = |strip: &Strip<'_>| strip.series.columns().any(|(_, column)| column.count >= CROWDED);
         let mean = self.mean.filter(|_| self.strips.iter().any(is_crowded));
-        if let Some(mean) = mean {
-            write!(f, " The thick line is the {mean}, and the pale one reaches every extreme.")?;
-        }
-        f.write_str("</p>\n")?;
-
         let all = self.strips.iter().map(|strip| strip.series.extremes()).fold(self.at_least, Extremes::with);
         let axis = Axis { knee: self.knee, low: all.low.into(), high: all.high.into() };
-        for strip in &self.strips {
-            self.write_strip(f, strip, &axis, mean.is_some())?;
+        html! {
+            section id=(self.id) {
+                h2 { (self.title) }
+                p {
+                    (self.explanation)
+                    @if let Some(mean) = mean { " The thick line is the " (mean) ", and the pale one reaches every extreme." }
+                }
+                @for strip in &self.strips { (self.strip(strip, &axis, mean.is_some())) }
+                (self.times())
+            }
         }
-        if !self.strips.is_empty() {
-            self.write_times(f)?;
-        }
-        f.write_str("</section>\n")
     }
 }
 
 impl Plot<'_> {
-    fn write_strip(&self, f: &mut impl Write, strip: &Strip<'_>, axis: &Axis, with_mean: bool) -> fmt::Result {
-        let (name, caption, title) = (Escaped(strip.name), Escaped(&strip.caption), self.title);
-        write!(f, "<figure><figcaption><b>{name}</b> {caption}</figcaption><div class=\"strip\">")?;
-        let mut grid = String::new();
-        for mark in axis.marks() {
-            write!(f, "<span style=\"top:{:.1}%\">{mark}</span>", 100.0 * axis.depth(mark))?;
-            write!(grid, "M0 {}H{WIDTH}", axis.y(mark))?;
-        }
-        write!(f, "<svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" preserveAspectRatio=\"none\" role=\"img\" ")?;
-        write!(f, "aria-label=\"{title}, {name}: {caption}\"><path class=\"grid\" d=\"{grid}\"/>")?;
-
-        let (mut extremes, mut means, mut last_y) = (String::new(), String::new(), 0.0);
+    fn strip(&self, strip: &Strip<'_>, axis: &Axis, with_mean: bool) -> Markup {
+        let marks = axis.marks();
+        let grid: String = marks.iter().map(|mark| format!("M0 {}H{WIDTH}", axis.y(*mark))).collect();
+        let mut extremes = String::new();
+        let mut means = String::from("M");
+        let mut last_y = 0.0;
         for (seconds, column) in strip.series.columns() {
             let x = (WIDTH * seconds / self.seconds).round();
             // The line goes to the nearer extreme first, so that it never crosses a column twice.
             let mut ends = [column.extremes.low, column.extremes.high].map(|value| axis.y(value.into()));
             ends.sort_by(|a, b| (a - last_y).abs().total_cmp(&(b - last_y).abs()));
-            ends[usize::from(ends[0] == ends[1])..].iter().try_for_each(|y| write!(extremes, "{x},{y} "))?;
+            extremes.extend(ends[usize::from(ends[0] == ends[1])..].iter().map(|y| format!("{x},{y} ")));
             last_y = ends[1];
-            write!(means, "{x},{} ", axis.y(column.mean_size().min(axis.high)))?;
+            means += &format!("{x},{} ", axis.y(column.mean_size().min(axis.high)));
         }
-        write!(f, "<polyline class=\"{}\" points=\"{extremes}\"/>", if with_mean { "pale" } else { "plain" })?;
-        if with_mean {
-            write!(f, "<path class=\"mean\" d=\"M{means}\"/>")?;
+        html! {
+            figure {
+                figcaption { b { (strip.name) } " " (strip.caption) }
+                div.strip {
+                    @for mark in marks { span style=(format!("top:{:.1}%", 100.0 * axis.depth(mark))) { (mark) } }
+                    svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } preserveAspectRatio="none" role="img"
+                        aria-label={ (self.title) ", " (strip.name) ": " (strip.caption) } {
+                        path.grid d=(grid) {}
+                        polyline class=(if with_mean { "pale" } else { "plain" }) points=(extremes) {}
+                        @if with_mean { path.mean d=(means) {} }
+                    }
+                }
+            }
         }
-        f.write_str("</svg></div></figure>\n")
     }
 
-    fn write_times(&self, f: &mut impl Write) -> fmt::Result {
+    fn times(&self) -> Markup {
         let (unit_seconds, unit) = match self.seconds {
             ..300.0 => (1.0, "s"),
             ..18_000.0 => (60.0, "min"),
@@ -132,10 +131,12 @@ impl Plot<'_> {
         };
         let length = self.seconds / unit_seconds;
         let step = round_step(length / 6.0);
-        f.write_str("<div class=\"times\">")?;
-        for time in (0..=6).map(|count| f64::from(count) * step).filter(|time| *time <= length) {
-            write!(f, "<span style=\"left:{:.1}%\">{} {unit}</span>", 100.0 * time / length, time as f32)?;
+        html! {
+            div.times {
+                @for time in (0..=6).map(|count| f64::from(count) * step).filter(|time| *time <= length) {
+                    span style=(format!("left:{:.1}%", 100.0 * time / length)) { (time as f32) " " (unit) }
+                }
+            }
         }
-        f.write_str("</div>")
     }
 }
