@@ -54,7 +54,9 @@ fn show_outcome(outcome: Result<Option<Summary>>, json: bool) {
 fn show_end_screen(summary: &Summary) {
     let text = table::render(summary);
     for (id, part) in ["display", "table", "verdict"].into_iter().zip(text.splitn(3, "\n\n")) {
-        set_text(id, part);
+        // Sentences that wrap need a gap between them.
+        let line_end = if id == "verdict" { "\n\n" } else { "\n" };
+        set_text(id, &part.trim_end().replace('\n', line_end));
     }
 }
 

@@ -41,7 +41,7 @@ pub struct Controls {
     pub steps: u32,
     /// What was pressed in the overlay, for the next frame to obey.
     pub pressed: Vec<Command>,
-    /// Of the latest blind test in which a lane was picked.
+    /// Of the latest blind test in which a lane was picked. `--blind` always has one.
     pub blind_score: Option<BlindScore>,
     pub default_speed: f64,
     pub flags: WindowArgs,
@@ -193,7 +193,7 @@ impl Controls {
         }
     }
 
-    /// The user has changed a setting, so the tour's words no longer hold, and nothing else may change them.
+    /// The user has changed a setting, so the tour's words no longer hold, and the tick rate is theirs to keep.
     pub fn take_over(&mut self) {
         self.edge = None;
         if matches!(self.activity, Activity::Tour(_)) {
@@ -218,7 +218,8 @@ impl Controls {
 
     fn measure_monitor(&mut self, display: &DisplaySummary) {
         // Frames that are heavy or paced can keep to a rate that is not the monitor's.
-        let runs_free = self.settings.disturbances.load.1.is_zero() && !self.settings.pacing.is_on();
+        let is_light = self.settings.disturbances.load.1.is_zero() && self.flags.run.load_from.is_none();
+        let runs_free = is_light && !self.settings.pacing.is_on();
         let measured = display.hz.filter(|_| display.steady && runs_free);
         let before = self.monitor_hz();
         self.measured_hz = measured.or(self.measured_hz).or(display.advertised_hz);
@@ -310,7 +311,9 @@ impl Controls {
     fn shuffle_blind_test(&mut self) {
         let modes = [0, 1].map(|lane| self.settings.modes[lane]);
         let test = BlindTest::new(modes, &mut self.random);
-        self.blind_score.get_or_insert_with(|| test.score());
+        if self.flags.blind.is_some() {
+            self.blind_score.get_or_insert_with(|| test.score());
+        }
         self.activity = Activity::Blind(test);
         self.line_up();
         self.clear_the_view();
