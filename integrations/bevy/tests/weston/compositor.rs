@@ -1,0 +1,61 @@
+//! A weston of the test's own.
+
+use std::fs::{self, File};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+const SOCKET: &str = "test";
+
+/// Ends the process when the test does, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Weston {
+    _process: Process,
+    pub folder: TempDir,
+}
+
+impl Weston {
+    pub fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new("weston");
+        command.args(["--backend=headless-backend.so", "--use-pixman", "--width=320", "--height=240"]);
+        command.args(["--socket", SOCKET]).env("XDG_RUNTIME_DIR", folder.path()).stderr(Stdio::null());
+        let process = Process(command.spawn().expect("weston is installed"));
+        eventually("weston", || folder.path().join(SOCKET).exists().then_some(()));
+        Self { _process: process, folder }
+    }
+
+    /// Runs a program to its end, which must be a success, and returns what it printed.
+    pub fn run(&self, command: &mut Command) -> String {
+        let path = self.folder.path().join("output");
+        let file = File::create(&path).unwrap();
+        command.env("XDG_RUNTIME_DIR", self.folder.path()).env("WAYLAND_DISPLAY", SOCKET).env_remove("DISPLAY");
+        command.current_dir(&self.folder).stdout(file.try_clone().unwrap()).stderr(file);
+        let mut program = Process(command.spawn().unwrap());
+        let status = eventually("the program to end", || program.0.try_wait().unwrap());
+        let output = fs::read_to_string(path).unwrap();
+        assert!(status.success() && !output.contains("panicked"), "{command:?}: {status}\n{output}");
+        output
+    }
+}
+
+/// Waits until `probe` finds something, for as long as a very busy machine could need.
+fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while Instant::now() < deadline {
+        match probe() {
+            Some(found) => return found,
+            None => std::thread::sleep(Duration::from_millis(30)),
+        }
+    }
+    panic!("gave up waiting for {what}");
+}

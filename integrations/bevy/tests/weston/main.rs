@@ -1,0 +1,7 @@
+//! Real windows, on headless weston with a software driver.
+
+#![cfg(target_os = "linux")]
+
+mod compositor;
+mod example;
+mod windows;
