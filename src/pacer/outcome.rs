@@ -53,11 +53,11 @@ impl Outcome {
 
     /// Only unevenness that the costs do not explain counts, since the frame time follows those anyway.
     pub fn late_on_variable(&self, usual_gap: Nanos) -> Option<Late> {
-        let is_late = match self.plan {
-            Some(plan) => self.released <= plan.release && (self.gap - plan.gap).abs() > UNEVEN * self.gap,
-            None => self.gap > self.cost.max(usual_gap) * (1.0 + UNEVEN),
+        let Some(plan) = self.plan else {
+            return (self.gap > self.cost.max(usual_gap) * (1.0 + UNEVEN)).then_some(Late::Unexplained);
         };
-        is_late.then_some(Late::Unexplained)
+        let is_late = self.released <= plan.release && (self.gap - plan.gap).abs() > UNEVEN * self.gap;
+        is_late.then_some(if self.gap > plan.gap { Late::HeldUp(self.gap) } else { Late::Unexplained })
     }
 
     /// A frame that only queued behind a late one is not late itself.

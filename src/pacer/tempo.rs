@@ -51,6 +51,8 @@ pub(super) struct Tempo {
     lateness: f64,
     /// The same for those that were ready in time.
     unexplained: f64,
+    /// The shortest time on the screen that was too long, since frames were last even.
+    least_held_gap: Option<Nanos>,
     /// The frame time that late frames have called for although the costs did not, as when the GPU is the limit.
     floor: Nanos,
     lowered_at: Nanos,
@@ -69,6 +71,7 @@ impl Default for Tempo {
             was_late: false,
             lateness: 0.0,
             unexplained: 0.0,
+            least_held_gap: None,
             floor: 0.0,
             lowered_at: 0.0,
             cures_tried: 0,
@@ -95,11 +98,13 @@ pub(super) struct Moment {
 }
 
 /// Why a frame stayed away longer than was meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Late {
     NotReady,
     /// It was presented in time, so the GPU or the compositor held it up.
     Unexplained,
+    /// The same with variable refresh, where it came this long after the frame before.
+    HeldUp(Nanos),
 }
 
 impl Tempo {
@@ -108,7 +113,10 @@ impl Tempo {
         if begun > self.slowed_at {
             self.was_late = true;
             self.lateness += 1.0;
-            self.unexplained += f64::from(late == Late::Unexplained);
+            self.unexplained += f64::from(late != Late::NotReady);
+            if let Late::HeldUp(gap) = late {
+                self.least_held_gap = Some(self.least_held_gap.map_or(gap, |least| least.min(gap)));
+            }
         }
     }
 
@@ -177,7 +185,9 @@ impl Tempo {
             costs.keep_only_newest(RUN);
         }
         if self.unexplained > LATE_TO_ACT {
-            self.slow_to(frame_time.max(moment.interval) * RISE, moment.now);
+            // Below its range a panel repeats the picture, and takes no frame until that is over, however long it is.
+            let kept_by_display = self.least_held_gap.take().unwrap_or(0.0);
+            self.slow_to((frame_time.max(moment.interval) * RISE).max(kept_by_display), moment.now);
             self.raise_floor(moment.now);
         }
         let wanted = costs.percentile(IN_TIME).max(self.floor);
@@ -195,6 +205,7 @@ impl Tempo {
             *self = Self { needed: self.needed, unexplained: self.unexplained, ..Self::default() };
         }
         self.unexplained = (self.unexplained - UNEXPLAINED_SHARE).max(0.0);
+        self.least_held_gap = self.least_held_gap.filter(|_| self.unexplained > 0.0);
         self.lateness = (self.lateness - LATE_SHARE).max(0.0);
         if self.lateness <= if moment.is_planned { LATE_TO_ACT } else { LATE_TO_PACE } {
             return false;

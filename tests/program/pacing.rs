@@ -28,6 +28,15 @@ fn a_load_or_a_cap_gets_an_even_rate_whose_repeats_are_not_missed() {
 }
 
 #[test]
+fn frames_below_a_variable_displays_range_keep_clear_of_its_own_refreshes() {
+    for arguments in ["--vrr 40:60 --load 24:27", "--vrr 48:75 --load 19:23", "--vrr 48:144 --load 19:23"] {
+        let summary = sim(&format!("--mode fixed --jitter 0 --seconds 60 --pace steady {arguments}"));
+        let share = figure(&summary, "fixed", "judders") / figure(&summary, "fixed", "judged_frames");
+        assert!(share < 0.05 && fps(&summary) > 23.0, "{arguments}: {summary}");
+    }
+}
+
+#[test]
 fn steady_changes_nothing_while_frames_are_light() {
     let [off, steady] = ["off", "steady"].map(|pace| sim(&format!("--seconds 5 --load 2:6 --pace {pace}")));
     assert_eq!([&off["display"], &off["modes"]], [&steady["display"], &steady["modes"]]);
