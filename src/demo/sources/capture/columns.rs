@@ -140,7 +140,8 @@ impl Sample<'_> {
         let chosen = self.wanted()?.map_or_else(|| self.by_clues(), Ok)?;
         let Some(unit) = self.unit.or(chosen.unit()).filter(|_| !chosen.holds_timestamps()) else {
             let step_ms = chosen.resolution_ms().filter(|ms| *ms > 5.0 && chosen.holds_timestamps());
-            return Ok((chosen, step_ms.map(|ms| format!("its times are multiples of {ms:.0} ms. If they were rounded, the rate and the faults are the rounding's"))));
+            let advice = "If they were rounded, the rate and the faults are the rounding's";
+            return Ok((chosen, step_ms.map(|ms| format!("its times are multiples of {ms:.0} ms. {advice}"))));
         };
         let is_timestamps = |other: &&Candidate| {
             matches!(other.column.role, Role::Timestamp | Role::Time)

@@ -12,13 +12,11 @@ use super::names::{Column, Header, Role, normalised};
 use super::presentmon::PresentMon;
 use super::refusals;
 use super::table::{Layout, Table};
-use super::text::{is_comment, printable};
+use super::text::{Head, is_comment, printable};
 use super::units::Unit;
 
 /// How many lines that are not empty may stand above a header.
 const MAX_TITLE_LINES: usize = 200;
-
-type Head = [(u64, String)];
 
 pub enum Kind {
     Json,

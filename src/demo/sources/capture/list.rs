@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::io::BufRead;
+use std::ops::Range;
+use std::ptr;
 
 use anyhow::Result;
 
@@ -10,12 +12,14 @@ use super::fields::{Dialect, RowShapes, Splitter};
 use super::names::{Column, Role, normalised};
 use super::rows::Rows;
 use super::table::Layout;
-use super::text::{Lines, is_comment, printable};
+use super::text::{Head, Lines, is_comment, printable};
 use super::tokens::{Token, Tokens, tokens};
 use super::units::median;
 
 /// A line with this many bare numbers is a run of frames, and no row of a table.
 const MIN_RUN: usize = 5;
+/// Lines that come this often, beside the commonest, may be the ones that time the frames.
+const FREQUENT: f64 = 0.4;
 
 pub struct List {
     first_line: u64,
@@ -27,16 +31,24 @@ pub struct List {
 enum Shape {
     /// Each number is a frame. The runs that follow one of these labels are a column.
     Runs { labels: Vec<String> },
-    /// Each line that has this pattern is a frame.
-    Lines { pattern: String },
+    /// A frame may print several lines. Their numbers are the columns, in the order of these kinds.
+    Lines { kinds: Vec<LineKind> },
 }
+
+/// The lines from one `print`.
+struct LineKind {
+    pattern: String,
+    columns: Range<usize>,
+}
+
+type NumberedLine<'a> = (u64, Tokens<'a>);
 
 /// A list with the numbers and the times of day of its first lines.
 pub type Found = (List, Vec<Candidate>, Vec<f64>);
 
 impl List {
     /// `None` if most lines of `head` do not look alike and hold a number.
-    pub fn detect(head: &[(u64, String)]) -> Option<Found> {
+    pub fn detect(head: &Head) -> Option<Found> {
         let mark = if has_decimal_commas(head) { ',' } else { '.' };
         let lines = head.iter().filter(|(_, text)| !is_comment(text)).map(|(line, text)| (*line, tokens(text, mark)));
         let lines: Vec<_> = lines.filter(|(_, found)| !found.numbers.is_empty()).collect();
@@ -44,52 +56,69 @@ impl List {
         for line in &lines {
             alike.entry(pattern(&line.1.numbers)).or_default().push(line);
         }
-        let weight = |lines: &[&(u64, Tokens<'_>)]| {
+        let weight = |lines: &[&NumberedLine<'_>]| {
             let run = run(&lines[0].1.numbers);
             (lines.len() * run.as_ref().map_or(1, Vec::len), run.is_some())
         };
-        let (pattern, usual) = alike.into_iter().max_by_key(|(_, lines)| weight(lines))?;
-        let (first_line, example) = usual[0];
-        let run_length = run(&example.numbers).map(|run| run.len());
-        if run_length.is_none() && (usual.len() < 3 || usual.len() * 4 < head.len()) {
-            return None;
-        }
-
-        let heading = |line: u64| head.iter().rfind(|(number, _)| *number < line).map_or("", |(_, text)| text);
-        let mut candidates = columns(&example.numbers, heading(*first_line));
-        for (_, found) in &usual {
-            for (candidate, token) in candidates.iter_mut().zip(&found.numbers) {
-                candidate.values.push(in_unit_of(&candidate.column, token));
-            }
-        }
+        let usual = alike.values().max_by_key(|lines| weight(lines))?;
+        let run_length = run(&usual[0].1.numbers).map(|run| run.len());
+        let candidates = candidates_of(usual, head);
         let is_wrapped =
             |length| usual.len() < 3 || length >= MIN_RUN && are_alike(&candidates[candidates.len() - length..]);
-        if !run_length.is_some_and(|length| length > 1 && is_wrapped(length)) {
-            let times_of_day = usual.iter().map(|(_, found)| found.time_of_day_ms).collect::<Option<_>>();
-            let list =
-                Self { first_line: *first_line, mark, shape: Shape::Lines { pattern }, layout: Layout::default() };
-            return Some((list, candidates, times_of_day.unwrap_or_default()));
+        if run_length.is_some_and(|length| length > 1 && is_wrapped(length)) {
+            return Some(Self::of_runs(&lines, head, mark));
         }
 
+        let is_frequent = |lines: &&Vec<_>| lines.len() >= 3 && lines.len() as f64 >= FREQUENT * usual.len() as f64;
+        let mut frequent: Vec<_> =
+            alike.values().filter(|lines| ptr::eq(*lines, usual) || is_frequent(lines)).collect();
+        frequent.sort_by_key(|lines| lines[0].0);
+        let count: usize = frequent.iter().map(|lines| lines.len()).sum();
+        if run_length.is_none() && (count < 3 || count * 4 < head.len()) {
+            return None;
+        }
+        let times_of_day = usual.iter().map(|(_, found)| found.time_of_day_ms).collect::<Option<_>>();
+        let (list, candidates) = Self::of_lines(&frequent, head, mark);
+        Some((list, candidates, times_of_day.unwrap_or_default()))
+    }
+
+    fn of_lines(frequent: &[&Vec<&NumberedLine<'_>>], head: &Head, mark: char) -> (Self, Vec<Candidate>) {
+        let mut kinds = Vec::new();
+        let mut candidates = Vec::new();
+        for lines in frequent {
+            let first_column = candidates.len();
+            for mut candidate in candidates_of(lines, head) {
+                candidate.column.index += first_column;
+                candidates.push(candidate);
+            }
+            kinds.push(LineKind { pattern: pattern(&lines[0].1.numbers), columns: first_column..candidates.len() });
+        }
+        let first_line = frequent[0][0].0;
+        (Self { first_line, mark, shape: Shape::Lines { kinds }, layout: Layout::default() }, candidates)
+    }
+
+    fn of_runs(lines: &[NumberedLine<'_>], head: &Head, mark: char) -> Found {
         let runs: Vec<_> = lines.iter().filter_map(|(line, found)| Some((*line, run(&found.numbers)?))).collect();
         let first_line = runs[0].0;
-        let mut labels = Vec::new();
+        let mut labels: Vec<String> = Vec::new();
         let mut candidates = Vec::new();
+        let mut index = 0;
         for (_, run) in &runs {
-            if labels.is_empty() || !run[0].word().is_empty() && !labels.iter().any(|label| label == run[0].word()) {
-                labels.push(run[0].word().to_owned());
-                candidates.extend(columns(&run[..1], heading(first_line)));
-                candidates[labels.len() - 1].column.index = labels.len() - 1;
+            let label = run[0].word();
+            // A run with no label goes on from the one before.
+            if labels.is_empty() || !label.is_empty() {
+                index = labels.iter().position(|known| known == label).unwrap_or(labels.len());
             }
-            let candidate =
-                &mut candidates[labels.iter().position(|label| label == run[0].word()).unwrap_or(labels.len() - 1)];
+            if index == labels.len() {
+                labels.push(label.to_owned());
+                candidates.extend(columns(&run[..1], heading(head, first_line)));
+                candidates[index].column.index = index;
+            }
+            let candidate = &mut candidates[index];
             candidate.values.extend(run.iter().map(|token| in_unit_of(&candidate.column, token)));
         }
-        Some((
-            Self { first_line, mark, shape: Shape::Runs { labels }, layout: Layout::default() },
-            candidates,
-            Vec::new(),
-        ))
+        let list = Self { first_line, mark, shape: Shape::Runs { labels }, layout: Layout::default() };
+        (list, candidates, Vec::new())
     }
 
     pub fn read(&self, input: impl BufRead, rows: &mut Rows) -> Result<()> {
@@ -103,13 +132,19 @@ impl List {
             }
             let numbers = tokens(text, self.mark).numbers;
             match &self.shape {
-                Shape::Lines { pattern: usual } if pattern(&numbers) == *usual => {
+                Shape::Lines { kinds } if let Some(columns) = columns_of(kinds, &numbers) => {
+                    if !self.layout.cells[0].as_ref().is_some_and(|time| columns.contains(&time.index)) {
+                        continue;
+                    }
                     if shapes.is_cut_short(1, numbers[numbers.len() - 1].text, line.has_end) {
                         rows.bad.cut_short = Some(line.number);
-                    } else {
-                        let cells = self.layout.gather(|column| Ok(in_unit_of(column, &numbers[column.index])));
-                        rows.push(line.number, [""; 3], cells)?;
+                        continue;
                     }
+                    let cells = self.layout.gather(|column| match columns.contains(&column.index) {
+                        true => Ok(in_unit_of(column, &numbers[column.index - columns.start])),
+                        false => Err(format!("{} is on another line; write one line for each frame", column.name)),
+                    });
+                    rows.push(line.number, [""; 3], cells)?;
                 }
                 Shape::Runs { labels } if let Some(run) = run(&numbers) => {
                     let word = run[0].word();
@@ -129,7 +164,35 @@ impl List {
 
 /// The words next to a line's numbers. Lines from one `print` have the same.
 fn pattern(numbers: &[Token<'_>]) -> String {
-    numbers.iter().flat_map(|token| [token.word(), "#", token.suffix]).collect()
+    // A remark after a delta, as in `dt=33 SLOW`, must not hide the frames that matter most.
+    let is_delta = |token: &Token<'_>| matches!(Column::labelled(0, token.label).role, Role::Delta | Role::FrameTime);
+    let mut pattern = String::new();
+    for token in numbers {
+        let is_remark = !token.suffix.is_empty() && is_delta(token);
+        pattern.extend([token.word(), "#", if is_remark { "" } else { token.suffix }]);
+    }
+    pattern
+}
+
+fn columns_of<'a>(kinds: &'a [LineKind], numbers: &[Token<'_>]) -> Option<&'a Range<usize>> {
+    let pattern = pattern(numbers);
+    kinds.iter().find(|kind| kind.pattern == pattern).map(|kind| &kind.columns)
+}
+
+/// A column for each number of these lines, which are alike.
+fn candidates_of(lines: &[&NumberedLine<'_>], head: &Head) -> Vec<Candidate> {
+    let (first_line, example) = lines[0];
+    let mut candidates = columns(&example.numbers, heading(head, *first_line));
+    for (_, found) in lines {
+        for (candidate, token) in candidates.iter_mut().zip(&found.numbers) {
+            candidate.values.push(in_unit_of(&candidate.column, token));
+        }
+    }
+    candidates
+}
+
+fn heading(head: &Head, line: u64) -> &str {
+    head.iter().rfind(|(number, _)| *number < line).map_or("", |(_, text)| text)
 }
 
 /// The numbers of a line that has no words between them, if it is bare or they are many.
@@ -174,12 +237,14 @@ fn in_unit_of(column: &Column, token: &Token<'_>) -> f64 {
 }
 
 /// `16,7` on every line is one number, unless the part before the comma numbers the lines.
-fn has_decimal_commas(head: &[(u64, String)]) -> bool {
-    let (mut wholes, mut others) = (Vec::new(), 0);
+fn has_decimal_commas(head: &Head) -> bool {
+    let mut wholes = Vec::new();
+    let mut others = 0;
     for word in head.iter().flat_map(|(_, text)| text.split(|c: char| !c.is_ascii_digit() && !",.:".contains(c))) {
         let word = word.trim_matches([',', '.', ':']);
+        let is_time_or_date = word.contains(':') || !word.contains(',') && word.matches('.').count() > 1;
         match word.split_once(',') {
-            _ if word.contains(':') => {}
+            _ if is_time_or_date => {}
             Some((whole, rest)) if !word.contains('.') && !rest.contains(',') => wholes.extend(whole.parse::<f64>()),
             _ => others += usize::from(word.contains(['.', ','])),
         }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::names::normalised;
+use super::text::Head;
 
 const ANDROID_ADVICE: &str = "Log the delta of every frame in the game, one on each line";
 
@@ -29,7 +30,7 @@ const RECORD: &str = "Make a recording with --record";
 const PRESENTMON: &str = "Capture with PresentMon, which writes every frame";
 const FRAMESTATS: &str = "Android's gfxinfo framestats, which times only the last frames of the user interface, and not a game's own surface";
 
-pub fn refuse_by_name(lines: &[(u64, String)]) -> Result<()> {
+pub fn refuse_by_name(lines: &Head) -> Result<()> {
     for (_, text) in lines {
         let letters: String = normalised(text).chars().filter(|c| c.is_alphabetic()).collect();
         if let Some((_, what, advice)) = KNOWN.iter().find(|(sign, ..)| letters.contains(sign)) {
@@ -40,7 +41,7 @@ pub fn refuse_by_name(lines: &[(u64, String)]) -> Result<()> {
 }
 
 /// That dump has no header: each line is three times in nanoseconds since the phone started, or three zeros.
-pub fn refuse_surface_flinger(head: &[(u64, String)]) -> Result<()> {
+pub fn refuse_surface_flinger(head: &Head) -> Result<()> {
     let is_row = |text: &str| {
         let numbers: Option<Vec<u64>> = text.split_whitespace().map(|word| word.parse().ok()).collect();
         numbers.is_some_and(|numbers| numbers.len() == 3 && numbers.iter().all(|ns| *ns == 0 || *ns > 100_000_000))

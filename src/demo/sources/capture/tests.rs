@@ -186,6 +186,9 @@ fn lists_are_read_as_people_paste_them() {
         format!("fps;dt\n{}", deltas(|_, ms| format!("60;{ms}\n").replace('.', ","))),
         table("", |n| format!("{}", 1.7e12 + reading(n))),
         deltas(|_, ms| format!("player.gd:12 @ _process(): {}\n", ms / 1e3)),
+        deltas(|_, ms| format!("09.03.2025 19:00:00 Dauer: {} ms\n", format!("{ms:.2}").replace('.', ","))),
+        deltas(|n, ms| format!("\x1b[{}m{ms}\x1b[0m\n", 31 + n % 2)),
+        deltas(|n, ms| format!("dt={ms}{}\n", if n % 9 == 4 { " SLOW" } else { "" })),
         table("timestamp", |n| format!("{}", reading(n) / 1e3)),
         table("Frame, Time (ms)", |n| format!("{:5}, {:9.3}", n + 1, reading(n))),
     ] {
@@ -322,6 +325,18 @@ fn what_cannot_be_replayed_is_refused_with_its_cause() {
 
 fn with_column(text: &str, column: &str) -> Result<Read> {
     read_with(text, &Options { column: Some(column.into()), ..Options::default() })
+}
+
+#[test]
+fn of_several_lines_to_a_frame_the_named_one_is_taken_or_they_are_listed() {
+    let update = |n: usize| format!("update: {} ms\n", 2 + n % 3);
+    assert_frames(deltas(|n, ms| format!("{}frame: {ms} ms\n", update(n))), false);
+    assert_frames(deltas(|n, ms| format!("dt {ms}\n{}{}", update(n), update(n + 1))), false);
+
+    let unnamed = deltas(|n, ms| format!("{}total: {ms} ms\n", update(n)));
+    assert_says(&refusal(&unnamed), &["--column", "1 (update), 2 (total)"]);
+    let chosen = with_column(&unnamed, "total").unwrap();
+    assert_eq!(chosen.frames.last().unwrap().now.as_nanos() as f64, reading(FRAMES - 1) * 1e6);
 }
 
 #[test]

@@ -10,6 +10,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// How much of a file's start is used to tell its format.
 const HEAD_BYTES: usize = 1 << 16;
+const ESCAPE: u8 = 0x1b;
+
+/// A file's first lines that hold anything, with their numbers.
+pub type Head = [(u64, String)];
 
 /// A file as UTF-8, whose start can be looked at before it is read.
 pub struct Text<'a> {
@@ -25,7 +29,6 @@ impl<'a> Text<'a> {
         Ok(Self { head, rest: Box::new(rest) })
     }
 
-    /// The first lines that hold anything, with their numbers.
     pub fn head(&self) -> Vec<(u64, String)> {
         let mut lines = Lines::new(&self.head[..]);
         let mut head = Vec::new();
@@ -72,6 +75,10 @@ impl<R: BufRead> Lines<R> {
     pub fn next(&mut self) -> Result<Option<Line<'_>>> {
         loop {
             let has_end = self.fill_line()?;
+            // A log that was saved from a terminal keeps its colours, whose codes hold numbers.
+            if self.line.contains(&ESCAPE) {
+                self.line = anstream::adapter::strip_bytes(&self.line).into_vec();
+            }
             if !self.line.iter().all(|byte| b" \t,;\"`\0\x1a".contains(byte)) {
                 let (text, _) = encoding_rs::UTF_8.decode_without_bom_handling(&self.line);
                 return Ok(Some(Line { number: self.number, text, has_end }));
