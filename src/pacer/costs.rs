@@ -45,6 +45,11 @@ impl Costs {
         self.len() >= RUN
     }
 
+    /// With two threads, this is the cost of an earlier frame than the one that began last.
+    pub fn last(&self) -> Option<Nanos> {
+        self.ring.last().map(|cost| cost.slowest_stage)
+    }
+
     /// What each of the last few frames cost at the least.
     pub fn least_of_run(&self) -> Nanos {
         let least = self.newest(RUN).map(|cost| cost.slowest_stage).reduce(f64::min);
@@ -107,7 +112,7 @@ impl Costs {
         second_most
     }
 
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         (self.ring.pushed() - self.first) as usize
     }
 

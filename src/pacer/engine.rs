@@ -21,6 +21,10 @@ const LONGEST_WAIT: f64 = 3.0;
 const HAND_OFF: Nanos = 0.2 * MILLISECOND;
 /// A loop that begins a frame this soon after it could have was busy, and not idle.
 const BUSY: Nanos = 3.0 * MILLISECOND;
+/// A frame that cost less than this share of the time until the next has waited for something.
+const BUSY_SHARE: f64 = 0.9;
+/// It has waited for vsync, and not for the pacer, if that time is this many frame times.
+const HELD_BY_VSYNC: f64 = 1.25;
 /// With this many frames on their way, the swap chain has a queue.
 const QUEUED: u64 = 3;
 
@@ -112,10 +116,15 @@ impl Engine {
             self.tempo.forget_late_frames();
             self.deadline = Deadline::default();
         }
+        let idle_gap = self.idle_gap(now);
         if let Some(&before) = self.frames.last() {
             follow(&mut self.interval, (now - before.begun).min(STALL), WEIGHT);
             self.stand_in.count_frame(now, now - before.begun, self.display.refreshes());
-            self.learn_without_stamps(wishes, &before, now, clock_period);
+            // With no stamps at all, a frame that vsync held back begins just after a refresh.
+            let was_held_by_pacer = before.plan.is_some() || self.stands_in(wishes, now);
+            if idle_gap.is_some() && !was_held_by_pacer && !self.trust.sees_anything() {
+                self.display.released_by_vsync(now, clock_period);
+            }
         }
 
         let overslept = plan.map_or(0.0, |plan| (now - plan.start.max(self.last_presented)).max(0.0));
@@ -131,6 +140,7 @@ impl Engine {
             is_planned: plan.is_some(),
             starts_late: plan.is_some_and(|plan| plan.starts_late),
             interval: self.interval,
+            idle_gap,
             queue: self.queue,
             cap: wishes.cap,
         };
@@ -228,13 +238,10 @@ impl Engine {
         }
     }
 
-    /// With no stamps at all, a frame that vsync held back begins just after a refresh.
-    fn learn_without_stamps(&mut self, wishes: Wishes, before: &Record, now: Nanos, clock_period: Option<Nanos>) {
-        let was_held_by_pacer = before.plan.is_some() || self.stands_in(wishes, now);
-        let has_waited = before.cost().is_some_and(|cost| cost.slowest_stage < 0.9 * (now - before.begun));
-        if has_waited && !was_held_by_pacer && !self.trust.sees_anything() {
-            self.display.released_by_vsync(now, clock_period);
-        }
+    fn idle_gap(&self, now: Nanos) -> Option<Nanos> {
+        let before = self.frames.last().filter(|before| !before.is_cancelled)?;
+        let gap = now - before.begun;
+        (self.costs.last()? < BUSY_SHARE * gap).then_some(gap)
     }
 
     fn stands_in(&self, wishes: Wishes, now: Nanos) -> bool {
@@ -255,6 +262,11 @@ impl Engine {
                 (f64::from(refreshes) * period, Some(refreshes))
             }
         };
+        // With nothing known of the display, frames that outlast their time are held by a vsync yet to be found.
+        let is_blind = refreshes.is_none() && !self.trust.sees_anything();
+        if is_blind && moment.idle_gap.is_some_and(|gap| gap > HELD_BY_VSYNC * frame_time) {
+            return None;
+        }
         let start = self.choose_start(pace, moment, frame_time > 1.01 * period, refreshes.is_some())?;
         // A swap chain that queues several frames absorbs more than one queued frame would, so it is left full.
         let queue = if start == Start::Early && refreshes == Some(1) { self.queue } else { 0.0 };

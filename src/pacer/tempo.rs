@@ -91,6 +91,8 @@ pub(super) struct Moment {
     pub starts_late: bool,
     /// The mean time between the recent frames' starts.
     pub interval: Nanos,
+    /// The time since the frame before began, if its cost does not explain that.
+    pub idle_gap: Option<Nanos>,
     /// How long frames waited for their refresh when they were last left to vsync.
     pub queue: Nanos,
     /// The shortest frame time that the game wants.
@@ -153,17 +155,19 @@ impl Tempo {
         self.needed = covering(self.needed);
         let frame_time = self.needed.max(covering(moment.cap));
         let load = costs.typical().slowest_stage.max(costs.least_of_run() / RISE);
+        // Over the whole memory, so that the first few frames cannot make a large share.
+        let would_lose = |costs: &Costs| curable(costs, frame_time, period, moment.queue) * frame_time / MEMORY;
         if was_late && costs.has_run() && load > frame_time {
             self.slow_to(covering(load).max(frame_time + period), moment.now);
-        } else if is_often_late && curable(costs, frame_time, period, moment.queue) > CURABLE_TO_SLOW {
+        } else if is_often_late && would_lose(costs) > CURABLE_TO_SLOW {
             self.slow_to(frame_time + period, moment.now);
         } else if self.unexplained > LATE_TO_ACT && moment.is_planned {
             self.slow_to((frame_time + period).max(round(moment.interval / period) * period), moment.now);
             self.raise_floor(moment.now);
         } else if moment.now - self.slowed_at > LEAST_STAY {
             let least = covering(self.floor.max(load * (1.0 + SPARE))) + period / 2.0;
-            let would_keep =
-                |faster: Nanos| curable(costs, faster * (1.0 - SPARE), period, moment.queue) <= CURABLE_TO_SPEED_UP;
+            let most_lost = CURABLE_TO_SPEED_UP * costs.len() as f64;
+            let would_keep = |faster: Nanos| curable(costs, faster * (1.0 - SPARE), period, moment.queue) <= most_lost;
             while self.needed > least && would_keep(self.needed - period) {
                 self.needed -= period;
             }
@@ -251,11 +255,10 @@ impl Tempo {
     }
 }
 
-/// The share of recent frames that would be late at `frame_time`, and in time with one refresh more.
+/// How many recent frames would be late at `frame_time`, and in time with one refresh more.
 fn curable(costs: &Costs, frame_time: Nanos, period: Nanos, queue: Nanos) -> f64 {
     let room = ROOM * period.max(queue - period);
     let misses = |frame_time: Nanos| costs.misses(frame_time, room);
     // One hitch is no reason.
-    let cured = misses(frame_time).saturating_sub(misses(frame_time + period) + 1);
-    cured as f64 * frame_time / MEMORY
+    misses(frame_time).saturating_sub(misses(frame_time + period) + 1) as f64
 }

@@ -152,6 +152,25 @@ fn two_threads_hold_the_rate_of_the_slower() {
 }
 
 #[test]
+fn a_load_just_over_a_refresh_keeps_to_the_slower_rate() {
+    let rig = Rig { seconds: 30.0, cost: |_, random| 12.0 + 10.0 * random, render_thread: Some(1.0), ..steady(60.0) };
+    let judders: usize = (0..10).map(|seed| Rig { seed, ..rig }.run().after(3.0).judders()).sum();
+    assert!(judders <= 16, "{judders} in ten runs");
+}
+
+#[test]
+fn with_no_stamps_and_no_claim_the_display_is_still_found() {
+    let blind = Rig { advertised_hz: None, report: |_, _, _| None, ..steady(144.0) };
+    let on_two_threads = Rig { render_thread: Some(1.5), ..blind };
+    let after_a_load = Rig { cost: |second, random| if second < 3.0 { 5.0 + 20.0 * random } else { 1.0 }, ..blind };
+    for rig in [on_two_threads, after_a_load] {
+        let film = rig.run().after(8.0);
+        assert_even(&film, 144.0);
+        assert!(film.frames.iter().all(|frame| frame.choice.is_none()), "light frames are left to vsync");
+    }
+}
+
+#[test]
 fn waiting_for_the_swap_chain_is_no_cost() {
     let refreshes = |is_reported: bool| {
         let mut pacer = Pacer::new(Pace::Steady);
