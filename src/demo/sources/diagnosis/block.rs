@@ -93,9 +93,14 @@ impl<'a> Block<'a> {
             frame_ms = grid.cadence * grid.period_ms;
         }
         let cap_fps = grid.as_ref().and_then(|grid| cap::misfit_fps(steps, grid));
+        let holds_whole_ticks = |span_ms: f64, tick_ms: f64| {
+            let ticks = span_ms / tick_ms;
+            (ticks - ticks.round().max(1.0)).abs() < MIN_SHARE
+        };
+        // Where each refresh has its tick, a blend would change nothing, whatever the cap.
         let misfits = |tick_ms: &f64| {
-            let ticks_a_frame = cap_fps.map_or(frame_ms, |fps| 1e3 / fps) / tick_ms;
-            grid.is_none() || (ticks_a_frame - ticks_a_frame.round().max(1.0)).abs() >= MIN_SHARE
+            let mut spans = grid.iter().flat_map(|grid| [grid.period_ms, cap_fps.map_or(frame_ms, |fps| 1e3 / fps)]);
+            !spans.any(|span_ms| holds_whole_ticks(span_ms, *tick_ms))
         };
         let misfit_tick_ms = whole_tick_ms(steps).filter(misfits);
         let period_ms = grid.as_ref().map_or(frame_ms, |grid| grid.period_ms);

@@ -5,8 +5,11 @@ use std::f64::consts::TAU;
 use super::step::quantile;
 use crate::{RefreshGrid, Timestamp};
 
-/// Fewer intervals show no pattern.
-const MIN_INTERVALS: usize = 16;
+/// Fewer intervals show no pattern through noise. They show a grid only if every one is this near to it, in periods.
+pub const MIN_INTERVALS: usize = 16;
+const EXACT: f64 = 0.05;
+/// Fewer still can fit one by chance.
+const MIN_EXACT_INTERVALS: usize = 5;
 /// 400 Hz. A coarse clock's steps are shorter, and would pass for refreshes.
 const MIN_FINER_PERIOD_MS: f64 = 2.5;
 /// Display times in whole milliseconds are off by up to this share of a refresh at 144 Hz.
@@ -25,7 +28,7 @@ impl Refreshes {
     /// `None` if the frames keep to no grid, as with variable refresh or without vsync.
     pub fn find(intervals: &[f64], are_display_times: bool) -> Option<Self> {
         if intervals.len() < MIN_INTERVALS {
-            return None;
+            return Self::exact(intervals);
         }
         let place = |period_ms: f64| match are_display_times {
             true => Self::rounded(intervals, period_ms).filter(|grid| grid.coherence(intervals) > 0.6),
@@ -58,6 +61,11 @@ impl Refreshes {
     pub fn cleaned_ms(&self, at: usize, ms: f64, are_display_times: bool) -> f64 {
         let on_grid_ms = self.counts[at] * self.period_ms;
         if !are_display_times || (ms - on_grid_ms).abs() < ON_GRID * self.period_ms { on_grid_ms } else { ms }
+    }
+
+    fn exact(intervals: &[f64]) -> Option<Self> {
+        let grid = Self::rounded(intervals, quantile(intervals.iter().copied(), 0.25))?;
+        (intervals.len() >= MIN_EXACT_INTERVALS && grid.share_within(intervals, EXACT) == 1.0).then_some(grid)
     }
 
     fn rounded(intervals: &[f64], period_ms: f64) -> Option<Self> {

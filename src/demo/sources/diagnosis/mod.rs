@@ -157,12 +157,7 @@ impl Diagnosis {
         findings.extend(of_frames);
 
         let mut remarks = Vec::from_iter(describe_pauses(pauses));
-        remarks.extend(uneven.map(|Extent { percent, .. }| {
-            format!(
-                "Its frames keep to no display's rate (variable refresh, or vsync off), and {percent:.0}% take over a \
-                 tenth more or less than the one before. Pacer can hold them steady."
-            )
-        }));
+        remarks.extend(uneven.map(|extent| self.describe_uneven(extent.percent)));
         Outcome {
             findings,
             remarks,
@@ -173,6 +168,19 @@ impl Diagnosis {
             tick_hz: speed.running.iter().sum::<Stretch>().tick_ms().map(|tick_ms| 1e3 / tick_ms),
             dropped_ms: self.dropped_ms,
         }
+    }
+
+    fn describe_uneven(&self, percent: f64) -> String {
+        let enough = START_UP_STEPS + grid::MIN_INTERVALS as u64 + 1;
+        if self.steps < enough {
+            return format!(
+                "Its frames are uneven, but too few to tell why. Give {enough} or more, and hundreds if you can."
+            );
+        }
+        format!(
+            "Its frames keep to no display's rate (variable refresh, or vsync off), and {percent:.0}% take over a \
+             tenth more or less than the one before. Pacer can hold them steady."
+        )
     }
 
     fn jump(&self) -> Option<Finding> {

@@ -6,6 +6,8 @@ use crate::demo::judge::finding::{Fault, Finding};
 
 /// A symptom is a fault once it touches `MIN_SHARE` of the frames, and this many of them.
 const MIN_FRAMES: u64 = 3;
+/// In a list that is this short, two are enough.
+const SHORT_LIST: u32 = 20;
 
 /// How common a symptom is, and when it shows.
 pub struct Extent {
@@ -18,9 +20,11 @@ impl Extent {
     /// `None` if it is too rare to matter.
     pub fn of(stretches: &[Stretch], count: fn(&Symptoms) -> u32) -> Option<Self> {
         let frames = total(stretches, count);
-        let share = frames as f64 / f64::from(stretches.iter().sum::<Stretch>().steps);
+        let steps = stretches.iter().sum::<Stretch>().steps;
+        let share = frames as f64 / f64::from(steps);
+        let least = if steps <= SHORT_LIST { 2 } else { MIN_FRAMES };
         let mut touched = stretches.iter().filter(|stretch| count(&stretch.symptoms) > 0);
-        let first = touched.next().filter(|_| frames >= MIN_FRAMES && share >= MIN_SHARE)?;
+        let first = touched.next().filter(|_| frames >= least && share >= MIN_SHARE)?;
         Some(Self { percent: 100.0 * share, from_s: first.at_s, to_s: touched.next_back().unwrap_or(first).end_s })
     }
 

@@ -326,6 +326,28 @@ fn a_list_of_deltas_shows_missed_refreshes_and_clock_noise() {
 }
 
 #[test]
+fn ten_deltas_show_missed_refreshes_if_they_are_exact_and_else_ask_for_more() {
+    let examine_list = |deltas: [f64; 10]| {
+        let readings = (0..=deltas.len()).map(|count| deltas[..count].iter().sum::<f64>());
+        let frames: Vec<Times> = readings.map(|ms| (ms, ms, ms)).collect();
+        examine(&frames, None, Contents::Readings, false)
+    };
+    let exact = examine_list([16.7, 16.6, 16.7, 33.3, 16.7, 16.6, 16.7, 16.7, 33.4, 16.6]);
+    assert_eq!((exact.findings[0].fault, exact.rate.unwrap().hz.round()), (MissedRefreshes, 60.0));
+    let noisy = examine_list([16.7, 14.1, 19.0, 16.2, 13.5, 20.1, 15.0, 18.4, 14.4, 19.2]);
+    assert!(noisy.findings.is_empty() && noisy.remarks[0].contains("too few"), "{:?}", noisy.remarks);
+}
+
+#[test]
+fn a_capped_game_with_a_tick_for_each_refresh_is_not_told_to_blend() {
+    let refresh_ms = 1e3 / 60.0;
+    let start_ms = |frame: u32| (f64::from(frame) * 60.0 / 45.0).ceil() * refresh_ms + 0.1;
+    let frames: Vec<Times> = (0..900).map(|n| (start_ms(n), start_ms(n), start_ms(n + 1))).collect();
+    let findings = examine(&frames, Some(refresh_ms), Contents::OwnLoop, true).findings;
+    assert_eq!(findings.iter().map(|finding| finding.fault).collect::<Vec<_>>(), [FrameCap]);
+}
+
+#[test]
 fn a_camera_that_is_not_blended_is_named() {
     for (hz, tick_hz) in [(144.0, 60.0), (60.0, 50.0), (90.0, 120.0)] {
         let mut diagnosis = Diagnosis::default();
