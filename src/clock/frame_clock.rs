@@ -2,10 +2,10 @@
 
 use core::time::Duration;
 
-use super::engine::Engine;
 use super::frame::Frame;
 use super::stamp::Stamp;
 use super::stats::ClockStats;
+use super::timekeeper::Timekeeper;
 use super::vetting::STALL;
 use crate::{Rate, Timestamp};
 
@@ -33,7 +33,7 @@ const SUSPECT_GAP: Duration = Duration::from_secs(10);
 /// ```
 #[derive(Clone, Debug)]
 pub struct FrameClock {
-    engine: Engine,
+    timekeeper: Timekeeper,
     advertised: Option<Rate>,
     stats: ClockStats,
     /// The last frame's, and its delta.
@@ -51,7 +51,7 @@ impl FrameClock {
     /// A clock that has seen no frame.
     pub fn new() -> Self {
         Self {
-            engine: Engine::new(0, None),
+            timekeeper: Timekeeper::new(0, None),
             advertised: None,
             stats: ClockStats::default(),
             time: Timestamp::default(),
@@ -65,16 +65,16 @@ impl FrameClock {
     /// from a 60 Hz display. Call this again when the window moves to another monitor.
     pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
         self.advertised = rate;
-        self.engine.set_advertised_rate(rate);
+        self.timekeeper.set_advertised_rate(rate);
     }
 
     /// Takes a stamp, in the order of arrival. It is checked against the frames, so a wrong one does no harm.
     pub fn observe(&mut self, stamp: Stamp) {
         match stamp {
             Stamp::Discarded { frame } => {
-                self.engine.drop_frame(frame).unwrap_or_else(|refusal| self.stats.refused.count(refusal))
+                self.timekeeper.drop_frame(frame).unwrap_or_else(|refusal| self.stats.refused.count(refusal))
             }
-            _ => self.engine.queue_stamp(stamp),
+            _ => self.timekeeper.queue_stamp(stamp),
         }
     }
 
@@ -99,7 +99,7 @@ impl FrameClock {
     /// Its delta stays handed out, since the game may have run it, and its id is not used again.
     pub fn cancel_frame(&mut self, frame: u64) {
         // A frame that is no longer remembered is no longer expected either.
-        self.engine.drop_frame(frame).ok();
+        self.timekeeper.drop_frame(frame).ok();
     }
 
     /// Forgets all that was measured and counted, as after loading a level. The next frame's delta is zero.
@@ -124,20 +124,20 @@ impl FrameClock {
     /// assert_eq!(clock.refresh_period().map(|period| period.as_millis()), Some(20));
     /// ```
     pub fn refresh_period(&self) -> Option<Duration> {
-        self.engine.display_grid()?.period()
+        self.timekeeper.display_grid()?.period()
     }
 
     /// Whether the clock is working, and how well.
     pub fn stats(&self) -> ClockStats {
-        let refresh_hz = self.engine.display_grid().and_then(|grid| grid.hz());
-        ClockStats { refresh_hz, latency: self.engine.latency(), ..self.stats }
+        let refresh_hz = self.timekeeper.display_grid().and_then(|grid| grid.hz());
+        ClockStats { refresh_hz, latency: self.timekeeper.latency(), ..self.stats }
     }
 
     fn begin(&mut self, now: Timestamp, planned: Option<Timestamp>) -> Frame {
-        if self.engine.last_reading().is_some_and(|before| before.since(now) > STALL) {
+        if self.timekeeper.last_reading().is_some_and(|before| before.since(now) > STALL) {
             self.restart_engine();
         }
-        let frame = self.engine.begin_frame(now, planned, &mut self.stats);
+        let frame = self.timekeeper.begin_frame(now, planned, &mut self.stats);
         let is_suspect = frame.delta > SUSPECT_GAP && self.delta <= SUSPECT_GAP;
         if !is_suspect {
             self.time = self.time.max(frame.time);
@@ -149,6 +149,6 @@ impl FrameClock {
     }
 
     fn restart_engine(&mut self) {
-        self.engine = Engine::new(self.engine.next_frame(), self.advertised);
+        self.timekeeper = Timekeeper::new(self.timekeeper.next_frame(), self.advertised);
     }
 }

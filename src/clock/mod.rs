@@ -6,7 +6,6 @@ mod cadence;
 mod callbacks;
 mod contest;
 mod deadlines;
-mod engine;
 mod feedback;
 mod frame;
 mod frame_clock;
@@ -21,6 +20,7 @@ pub(crate) mod ring;
 mod scores;
 mod stamp;
 mod stats;
+mod timekeeper;
 mod vetting;
 
 pub use frame::{Basis, Frame};

@@ -7,11 +7,11 @@ pub(super) const MAX_QUEUED_TIME: f64 = 70e6;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Queue {
     waiting: f64,
-    state: State,
+    state: QueueState,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum State {
+enum QueueState {
     #[default]
     Queueing,
     /// Frames are overtaking each other, so none waits. Those that were thought to are taken back.
@@ -25,18 +25,18 @@ impl Queue {
     pub fn advance(&mut self, refreshes: f64, room: f64) -> f64 {
         let reach = refreshes - self.waiting;
         if 1.0 - reach > room {
-            self.state = State::Overtaking;
+            self.state = QueueState::Overtaking;
         }
-        let step = reach.max(if self.state == State::Queueing { 1.0 } else { 0.0 });
+        let step = reach.max(if self.state == QueueState::Queueing { 1.0 } else { 0.0 });
         self.waiting = step - reach;
         if reach >= 1.0 {
-            self.state = State::Queueing;
+            self.state = QueueState::Queueing;
         }
         step
     }
 
     /// A frame was never shown.
     pub fn overtaken(&mut self) {
-        self.state = State::Overtaking;
+        self.state = QueueState::Overtaking;
     }
 }

@@ -1,10 +1,10 @@
 //! The pacer behind its public face: keeps the frames' records, learns from each, and decides for the next.
 
+use super::aftermath::Aftermath;
 use super::backstop::{self, StandIn};
 use super::costs::Costs;
 use super::deadline::Deadline;
 use super::display::{Display, Refresh};
-use super::outcome::Outcome;
 use super::pace::{Backstop, Pace};
 use super::planner::{Planner, Start};
 use super::record::{IN_FLIGHT, Plan, Record};
@@ -215,25 +215,25 @@ impl Engine {
         if let Some(presented) = frame.presented.filter(|_| frame.plan.is_none()) {
             follow(&mut self.queue, at - presented, WEIGHT);
         }
-        let outcome = id.checked_sub(1).and_then(|before| Outcome::of(&frame, self.frames.get(before)?));
-        if let Some(late) = outcome.and_then(|outcome| self.learn_from(outcome)) {
+        let aftermath = id.checked_sub(1).and_then(|before| Aftermath::of(&frame, self.frames.get(before)?));
+        if let Some(late) = aftermath.and_then(|aftermath| self.learn_from(aftermath)) {
             self.tempo.count_late(frame.begun, late);
         }
     }
 
-    fn learn_from(&mut self, outcome: Outcome) -> Option<Late> {
+    fn learn_from(&mut self, aftermath: Aftermath) -> Option<Late> {
         let period = self.display.period();
         let refresh = self.display.refresh();
-        self.display.shown(outcome.sighting(period));
+        self.display.shown(aftermath.sighting(period));
         if self.display.refresh() != refresh {
             self.tempo.forget_late_frames();
         }
         match self.display.refresh() {
             Refresh::Unknown => None,
-            Refresh::Variable => outcome.late_on_variable(self.interval.max(period)),
+            Refresh::Variable => aftermath.late_on_variable(self.interval.max(period)),
             Refresh::Fixed => {
-                outcome.teach(&mut self.deadline, period);
-                outcome.late_on_fixed(period)
+                aftermath.teach(&mut self.deadline, period);
+                aftermath.late_on_fixed(period)
             }
         }
     }

@@ -1,12 +1,12 @@
 //! The pacer: decides when each frame starts, is presented and is seen. See docs/pacing.md.
 
+mod aftermath;
 mod backoff;
 mod backstop;
 mod costs;
 mod deadline;
 mod display;
 mod engine;
-mod outcome;
 mod pace;
 mod planner;
 mod record;

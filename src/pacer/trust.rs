@@ -16,7 +16,7 @@ const MAX_IMPOSSIBLE: f64 = 0.08;
 const WEIGHT: f64 = 1.0 / 32.0;
 
 #[derive(Clone, Copy, Debug)]
-struct Shown {
+struct LastShown {
     frame: u64,
     at: Nanos,
 }
@@ -26,7 +26,7 @@ pub(super) struct Trust {
     /// The newest frame, and its reading.
     frame: u64,
     now: Nanos,
-    last_shown: Option<Shown>,
+    last_shown: Option<LastShown>,
     last_refresh: Option<Nanos>,
     impossible: f64,
     doubts: Backoff,
@@ -70,7 +70,7 @@ impl Trust {
         follow(&mut self.impossible, f64::from(!is_possible), WEIGHT);
         let is_believed = is_possible && at - released < STALL;
         if is_believed {
-            self.last_shown = Some(Shown { frame, at });
+            self.last_shown = Some(LastShown { frame, at });
         }
         is_believed
     }

@@ -19,12 +19,12 @@ const MAX_SCATTER: f64 = 0.125;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct BlendHold {
     usual_length: Option<f64>,
-    fit: Fit,
+    fit: TickFit,
 }
 
 /// How well frames keep to a whole number of them in each tick.
 #[derive(Clone, Copy, Debug)]
-struct Fit {
+struct TickFit {
     /// One, if a frame lasts a tick or longer.
     frames_per_tick: u32,
     /// The mean by which a frame is longer than a whole number of spacings, and the mean size of that.
@@ -35,7 +35,7 @@ struct Fit {
 
 impl BlendHold {
     pub const fn new() -> Self {
-        Self { usual_length: None, fit: Fit::new(1) }
+        Self { usual_length: None, fit: TickFit::new(1) }
     }
 
     /// The share by which to stretch a frame of this `length`, which begins at `phase`.
@@ -43,7 +43,7 @@ impl BlendHold {
         let usual = self.learn_length(length);
         let frames_per_tick = ((1.0 / usual + 0.5) as u32).max(1);
         if frames_per_tick != self.fit.frames_per_tick {
-            self.fit = Fit::new(frames_per_tick);
+            self.fit = TickFit::new(frames_per_tick);
         }
         self.fit.learn(length);
 
@@ -67,7 +67,7 @@ impl BlendHold {
     }
 }
 
-impl Fit {
+impl TickFit {
     const fn new(frames_per_tick: u32) -> Self {
         Self { frames_per_tick, creep: 0.0, scatter: 0.0, samples: 0 }
     }

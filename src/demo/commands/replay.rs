@@ -100,7 +100,7 @@ impl ReplayArgs {
             Event::Settings(recorded) => session.handle(&Event::Settings(self.loops.apply(recorded))),
             event => {
                 if matches!(&event, Event::Source(origin) if origin.to_string() == "game") {
-                    game.get_or_insert_with(Game::default);
+                    game.get_or_insert_with(Observer::default);
                 }
                 session.handle_watching(&event, |frame| game.iter_mut().for_each(|game| game.add_judged(frame)));
             }
@@ -124,7 +124,7 @@ impl ReplayArgs {
         emit(Event::Source(Origin::Capture));
         emit(Event::Settings(settings));
         let mut order = CausalOrder::default();
-        let mut game = Game::default();
+        let mut game = Observer::default();
         let left_out = capture.play(|frame| {
             order.push(&frame, &mut emit);
             game.add(&frame);
@@ -163,13 +163,13 @@ impl ReplayArgs {
 
 /// Follows the frames of the game itself.
 #[derive(Default)]
-struct Game {
+struct Observer {
     diagnosis: Diagnosis,
     deltas: Deltas,
     first_reading: Option<Timestamp>,
 }
 
-impl Game {
+impl Observer {
     fn add(&mut self, frame: &CapturedFrame) {
         self.diagnosis.add(frame);
         self.deltas.add_reading(frame.now);

@@ -8,7 +8,7 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::lane::{FrameTiming, Lane, LaneFrame};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
-use crate::demo::loops::pacing::Plan;
+use crate::demo::loops::pacing::Decision;
 use crate::demo::loops::settings::Settings;
 use crate::{Basis, FixedStep, Frame, FrameClock, Pace, RefreshGrid, Timestamp};
 
@@ -28,7 +28,7 @@ pub struct Comparison {
     started: bool,
     paused: bool,
     /// For the next frame.
-    plan: Option<Plan>,
+    plan: Option<Decision>,
     yours: (u32, f64),
     source: Origin,
     setup: Setup,

@@ -28,13 +28,13 @@ impl Extremes {
 
 /// What is kept of the values in one stretch of time.
 #[derive(Clone, Copy, Debug)]
-pub struct Column {
+pub struct Bucket {
     pub extremes: Extremes,
     pub count: u64,
     size_sum: f64,
 }
 
-impl Column {
+impl Bucket {
     const EMPTY: Self = Self { extremes: Extremes::NONE, count: 0, size_sum: 0.0 };
 
     fn with(self, other: Self) -> Self {
@@ -51,14 +51,14 @@ impl Column {
 /// Sums up each column of time, and joins columns in pairs whenever time outgrows them.
 #[derive(Clone, Debug)]
 pub struct Series {
-    columns: Vec<Column>,
+    columns: Vec<Bucket>,
     /// A column is 2^`shift` ns wide.
     shift: u32,
 }
 
 impl Default for Series {
     fn default() -> Self {
-        Self { columns: vec![Column::EMPTY; MAX_COLUMNS], shift: FIRST_SHIFT }
+        Self { columns: vec![Bucket::EMPTY; MAX_COLUMNS], shift: FIRST_SHIFT }
     }
 }
 
@@ -70,7 +70,7 @@ impl Series {
         }
         let value = (value as f32).clamp(f32::MIN, f32::MAX);
         let column = &mut self.columns[(nanos >> self.shift) as usize];
-        *column = column.with(Column {
+        *column = column.with(Bucket {
             extremes: Extremes { low: value, high: value },
             count: 1,
             size_sum: value.abs().into(),
@@ -82,12 +82,12 @@ impl Series {
         for index in 0..MAX_COLUMNS / 2 {
             self.columns[index] = self.columns[2 * index].with(self.columns[2 * index + 1]);
         }
-        self.columns[MAX_COLUMNS / 2..].fill(Column::EMPTY);
+        self.columns[MAX_COLUMNS / 2..].fill(Bucket::EMPTY);
         self.shift += 1;
     }
 
     /// Each column that holds anything, with its start in seconds.
-    pub fn columns(&self) -> impl Iterator<Item = (f64, Column)> {
+    pub fn columns(&self) -> impl Iterator<Item = (f64, Bucket)> {
         let columns = self.columns.iter().enumerate().filter(|(_, column)| column.count > 0);
         columns.map(|(index, column)| (((index as u64) << self.shift) as f64 / 1e9, *column))
     }

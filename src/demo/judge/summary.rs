@@ -9,7 +9,7 @@ use super::finding::Answer;
 use super::spread::Spread;
 use crate::demo::loops::label::Label;
 use crate::demo::loops::mode::Mode;
-use crate::demo::loops::pacing::{Pacing, Plan};
+use crate::demo::loops::pacing::{Decision, Pacing};
 use crate::demo::loops::settings::Disturbances;
 use crate::demo::milliseconds;
 use crate::{Pace, Rate, RefusedStamps};
@@ -107,7 +107,7 @@ pub struct PacingSummary {
 }
 
 impl PacingSummary {
-    pub fn new(pacing: Pacing, paced_frames: u64, last_plan: Option<Plan>) -> Self {
+    pub fn new(pacing: Pacing, paced_frames: u64, last_plan: Option<Decision>) -> Self {
         Self {
             pace: pacing.pace,
             max_fps: pacing.max_fps.map(Rate::as_hz),

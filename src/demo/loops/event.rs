@@ -2,7 +2,7 @@
 
 use super::label::Label;
 use super::origin::Origin;
-use super::pacing::Plan;
+use super::pacing::Decision;
 use super::settings::Settings;
 use crate::{Rate, Stamp, Timestamp};
 
@@ -24,7 +24,7 @@ pub enum Event {
     /// While paused, frames reach the clock and not the lanes.
     Paused(bool),
     /// What the pacer decided for the next frame.
-    Planned(Plan),
+    Planned(Decision),
     /// A frame's wall-clock reading. Frames are numbered from 0.
     Frame(Timestamp),
     /// When the last frame was handed over. Only `refresh` evidence needs it.

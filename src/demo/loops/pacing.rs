@@ -38,7 +38,7 @@ impl Pacing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plan {
+pub struct Decision {
     /// The moment that the frame is drawn for.
     pub seen_at: Timestamp,
     /// How long each frame is meant to stay on the screen.
@@ -47,7 +47,7 @@ pub struct Plan {
     pub refreshes: Option<u32>,
 }
 
-impl Plan {
+impl Decision {
     /// The plan for the `frame` that `pacer` has just begun, unless it leaves that one to vsync.
     pub fn of(frame: Frame, pacer: &Pacer) -> Option<Self> {
         let choice = pacer.choice()?;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::event::Event;
 use super::label::Label;
-use super::pacing::Plan;
+use super::pacing::Decision;
 use super::settings::Settings;
 use super::values;
 use crate::demo::milliseconds;
@@ -21,9 +21,9 @@ pub const SIGNATURE: &str = "framestamp-recording";
 pub const VERSION: u32 = 2;
 
 /// Displays an event as a row under `HEADER`.
-pub struct Row<'a>(pub &'a Event);
+pub struct EventRow<'a>(pub &'a Event);
 
-impl fmt::Display for Row<'_> {
+impl fmt::Display for EventRow<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Event::Source(source) => write!(f, "source,,,{source}"),
@@ -54,7 +54,7 @@ fn write_stamp(f: &mut fmt::Formatter<'_>, prefix: &str, stamp: &Stamp) -> fmt::
     }
 }
 
-fn write_plan(f: &mut fmt::Formatter<'_>, plan: &Plan) -> fmt::Result {
+fn write_plan(f: &mut fmt::Formatter<'_>, plan: &Decision) -> fmt::Result {
     write!(f, "planned,,{},frame-ns={}", plan.seen_at.as_nanos(), plan.frame_time.as_nanos())?;
     plan.refreshes.map_or(Ok(()), |refreshes| write!(f, " refreshes={refreshes}"))
 }
@@ -112,8 +112,8 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
     }))
 }
 
-fn parse_plan(seen_at: Timestamp, detail: &str) -> Result<Plan> {
-    let mut plan = Plan { seen_at, frame_time: Duration::ZERO, refreshes: None };
+fn parse_plan(seen_at: Timestamp, detail: &str) -> Result<Decision> {
+    let mut plan = Decision { seen_at, frame_time: Duration::ZERO, refreshes: None };
     for pair in detail.split_whitespace() {
         match pair.split_once('=') {
             Some(("frame-ns", value)) => {
@@ -177,12 +177,12 @@ mod tests {
         let events = others.into_iter().chain([Event::NewLanes]).chain([true, false].map(Event::Paused));
         let events = events.chain([None, "59.94".parse().ok()].map(Event::Advertised));
         let frame_time = Duration::from_nanos(33_333_333);
-        let events =
-            events.chain([None, Some(2)].map(|refreshes| Event::Planned(Plan { seen_at: at, frame_time, refreshes })));
+        let events = events
+            .chain([None, Some(2)].map(|refreshes| Event::Planned(Decision { seen_at: at, frame_time, refreshes })));
         let labelled = [Event::NoSource, Event::Adapter, Event::Backend];
         let events = events.chain(labelled.map(|event| event(Label::new("A GPU (1.0, \"new\")"))));
         for event in events.chain(stamps.map(Event::Stamp)).chain(stamps.map(Event::Truth)) {
-            assert_eq!(parse(&Row(&event).to_string()).unwrap(), Some(event));
+            assert_eq!(parse(&EventRow(&event).to_string()).unwrap(), Some(event));
         }
     }
 

@@ -69,13 +69,13 @@ impl Rect {
 
 /// Where a sprite lies: its top left corner, and the vectors along its top and left edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placement {
+pub struct Parallelogram {
     pub origin: Point,
     pub across: Point,
     pub down: Point,
 }
 
-impl Placement {
+impl Parallelogram {
     pub fn upright(origin: Point, size: Point) -> Self {
         Self { origin, across: [size[0], 0.0], down: [0.0, size[1]] }
     }

@@ -25,7 +25,7 @@ pub struct Sprite {
 
 type ColourKey = Option<Pixel>;
 
-struct Entry {
+struct ImageEntry {
     /// The file, and the one that names it. An embedded image has none.
     origin: Option<(PathBuf, PathBuf)>,
     key: ColourKey,
@@ -37,7 +37,7 @@ struct Entry {
 
 pub struct Images<'a> {
     files: &'a Files<'a>,
-    entries: Vec<Entry>,
+    entries: Vec<ImageEntry>,
     sprites: Vec<Sprite>,
     image_indices: HashMap<(PathBuf, ColourKey), usize>,
     sprite_indices: HashMap<Sprite, usize>,
@@ -68,14 +68,14 @@ impl<'a> Images<'a> {
         };
         let Some(path) = self.files.locate(from, source) else { return Ok(None) };
         let index = self.image_indices.entry((path.clone(), key)).or_insert_with(|| {
-            self.entries.push(Entry { origin: Some((path, from.to_owned())), key, bytes: Vec::new(), size: None });
+            self.entries.push(ImageEntry { origin: Some((path, from.to_owned())), key, bytes: Vec::new(), size: None });
             self.entries.len() - 1
         });
         Ok(Some(*index))
     }
 
     pub fn embed(&mut self, bytes: Vec<u8>, key: ColourKey) -> usize {
-        self.entries.push(Entry { origin: None, key, bytes, size: None });
+        self.entries.push(ImageEntry { origin: None, key, bytes, size: None });
         self.entries.len() - 1
     }
 
@@ -115,7 +115,7 @@ impl<'a> Images<'a> {
 
     /// An image that was never opened comes out empty, with a warning if it could not have been.
     pub fn decode(self) -> Result<(Vec<Image>, Vec<Sprite>)> {
-        let decode = |entry: Entry| {
+        let decode = |entry: ImageEntry| {
             if entry.size.is_some() {
                 return entry.decode().map_err(|error| entry.named_in(error));
             }
@@ -130,7 +130,7 @@ impl<'a> Images<'a> {
     }
 }
 
-impl Entry {
+impl ImageEntry {
     fn decode(&self) -> Result<Image> {
         let mut image = Image::decode(&self.bytes)?;
         if let Some(key) = self.key {

@@ -2,7 +2,7 @@
 
 use super::cell_grid::CellGrid;
 use super::colour::Colour;
-use super::geometry::{Placement, Point, Rect};
+use super::geometry::{Parallelogram, Point, Rect};
 use super::object_index::ObjectIndex;
 
 pub struct Layer {
@@ -28,7 +28,7 @@ pub enum Content {
 
 pub struct TileObject {
     pub tile: usize,
-    pub placement: Placement,
+    pub placement: Parallelogram,
     pub opacity: f32,
 }
 

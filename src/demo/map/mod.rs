@@ -29,7 +29,7 @@ mod xml;
 
 pub use colour::Colour;
 pub use files::{ReadFile, from_memory};
-pub use geometry::{Placement, Point, Rect};
+pub use geometry::{Parallelogram, Point, Rect};
 pub use image::{Image, Pixel};
 pub use images::Sprite;
 pub use model::Map;

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::files::Files;
-use super::geometry::{Placement, Point};
+use super::geometry::{Parallelogram, Point};
 use super::limits::NESTING;
 use super::tile::{Cell, Tile};
 use super::tilesets::{Numbering, TileId, Tilesets};
@@ -42,7 +42,7 @@ impl Object {
         rotation: 0.0,
     };
 
-    pub fn place(&self, tile: &Tile, cell: Cell) -> Placement {
+    pub fn place(&self, tile: &Tile, cell: Cell) -> Parallelogram {
         let size = [0, 1].map(|axis| if self.size[axis] == 0.0 { tile.size[axis] } else { self.size[axis] });
         let [left, up] = tile.layout.anchor;
         let anchored = tile.place(cell, size).moved([-left * size[0], (1.0 - up) * size[1]]);

@@ -4,7 +4,7 @@ use std::{ops::Range, time::Duration};
 
 use super::cell_grid::CellGrid;
 use super::colour::Colour;
-use super::geometry::{Placement, Point, Rect};
+use super::geometry::{Parallelogram, Point, Rect};
 use super::layer::{Content, Layer};
 use super::model::Map;
 
@@ -16,7 +16,7 @@ const MAX_STEPS: usize = 1 << 22;
 #[derive(Debug, PartialEq)]
 pub struct Quad {
     pub sprite: usize,
-    pub placement: Placement,
+    pub placement: Parallelogram,
     pub tint: Colour,
     /// The copy of the map that it belongs to, and must not leave.
     pub clip: Rect,
@@ -139,13 +139,13 @@ impl Painter<'_> {
             for column in columns.clone() {
                 self.step()?;
                 let origin = [corner[0] + column as f64 * size[0], corner[1] + row as f64 * size[1]];
-                self.push(sprite, Placement::upright(origin, size), 1.0, patch);
+                self.push(sprite, Parallelogram::upright(origin, size), 1.0, patch);
             }
         }
         Some(())
     }
 
-    fn tile(&mut self, tile: usize, placement: Placement, opacity: f32, patch: &Patch) {
+    fn tile(&mut self, tile: usize, placement: Parallelogram, opacity: f32, patch: &Patch) {
         let (sprite, lasts) = self.map.tiles[tile].frame_at(self.time);
         self.lasts = self.lasts.start.max(lasts.start)..self.lasts.end.min(lasts.end);
         if let Some(sprite) = sprite {
@@ -153,7 +153,7 @@ impl Painter<'_> {
         }
     }
 
-    fn push(&mut self, sprite: usize, placement: Placement, opacity: f32, patch: &Patch) {
+    fn push(&mut self, sprite: usize, placement: Parallelogram, opacity: f32, patch: &Patch) {
         let [red, green, blue, alpha] = patch.tint;
         let tint = [red, green, blue, alpha * opacity];
         (self.draw)(Quad { sprite, placement: placement.moved(patch.shift), tint, clip: patch.clip });

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::geometry::{Placement, Point};
+use super::geometry::{Parallelogram, Point};
 
 const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
@@ -30,7 +30,7 @@ impl Cell {
     }
 }
 
-pub struct Frame {
+pub struct TileFrame {
     /// None if the animation names a tile that does not exist.
     pub sprite: Option<usize>,
     /// When it gives way to the next, in milliseconds from the start of the loop. `u64::MAX` is never.
@@ -39,14 +39,14 @@ pub struct Frame {
 
 pub struct Tile {
     /// At least one.
-    pub frames: Vec<Frame>,
+    pub frames: Vec<TileFrame>,
     pub size: Point,
-    pub layout: Layout,
+    pub layout: TileLayout,
 }
 
 /// How a tileset places its tiles.
 #[derive(Clone, Copy)]
-pub struct Layout {
+pub struct TileLayout {
     pub offset: Point,
     /// The point of a tile object that lies at its position, as shares of its size.
     pub anchor: Point,
@@ -66,12 +66,12 @@ impl Tile {
     }
 
     /// Where the tile goes in a layer, from the top left corner of its cell.
-    pub fn place_in_cell(&self, cell: Cell, cell_size: Point) -> Placement {
+    pub fn place_in_cell(&self, cell: Cell, cell_size: Point) -> Parallelogram {
         self.place(cell, if self.layout.fit_grid { cell_size } else { self.size }).moved([0.0, cell_size[1]])
     }
 
     /// Where the tile goes when it is drawn at `size` with its bottom left corner at (0, 0).
-    pub fn place(&self, Cell(flags): Cell, size: Point) -> Placement {
+    pub fn place(&self, Cell(flags): Cell, size: Point) -> Parallelogram {
         let mut scale = [size[0] / self.size[0], size[1] / self.size[1]];
         if self.layout.keep_aspect {
             scale = [scale[0].min(scale[1]); 2];
@@ -83,6 +83,6 @@ impl Tile {
         let (across, down) = (orient([self.size[0] * scale[0], 0.0]), orient([0.0, self.size[1] * scale[1]]));
         let centre = [turn(size)[0] / 2.0, -turn(size)[1] / 2.0];
         let origin = [0, 1].map(|i| centre[i] + self.layout.offset[i] * scale[i] - (across[i] + down[i]) / 2.0);
-        Placement { origin, across, down }
+        Parallelogram { origin, across, down }
     }
 }

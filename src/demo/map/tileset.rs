@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::geometry::Point;
 use super::images::{Images, Sprite};
 use super::limits::IMAGE_SIDE;
-use super::tile::{Frame, ID_BITS, Layout, Tile};
+use super::tile::{ID_BITS, Tile, TileFrame, TileLayout};
 use super::tree::Element;
 
 const BOTTOM_LEFT: Point = [0.0, 1.0];
@@ -42,7 +42,7 @@ struct Part {
 
 pub struct Tileset {
     pub name: String,
-    layout: Layout,
+    layout: TileLayout,
     sheet: Option<Sheet>,
     collection: HashMap<u32, Part>,
     /// For each animated tile, the id and the milliseconds of each frame.
@@ -51,7 +51,7 @@ pub struct Tileset {
 
 impl Tileset {
     pub fn read(element: Element, from: &Path, images: &mut Images) -> Result<Self> {
-        let layout = Layout {
+        let layout = TileLayout {
             offset: element.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.point(["x", "y"], 0.0))?,
             anchor: element.choice("objectalignment", &ANCHORS)?.unwrap_or(BOTTOM_LEFT),
             fit_grid: element.get("tilerendersize") == Some("grid"),
@@ -93,7 +93,7 @@ impl Tileset {
             // As in Tiled, a frame of no duration stays for good.
             end = if duration == 0 { u64::MAX } else { end.saturating_add(duration.into()) };
             let sprite = self.sprite(shown, images)?.map(|sprite| images.cut(sprite)).transpose()?;
-            frames.push(Frame { sprite, end });
+            frames.push(TileFrame { sprite, end });
         }
         Ok(Some(Tile { frames, size: size.map(f64::from), layout: self.layout }))
     }

@@ -11,7 +11,7 @@ use super::files::Files;
 use super::id_set::IdSet;
 use super::images::Images;
 use super::limits::{Budget, TILES};
-use super::tile::{Cell, Frame, ID_BITS, Tile};
+use super::tile::{Cell, ID_BITS, Tile, TileFrame};
 use super::tileset::Tileset;
 use super::tree::Element;
 
@@ -116,7 +116,7 @@ impl<'a> Tilesets<'a> {
         }
         let tileset = sound(&self.sets[set])?;
         let Some(tile) = tileset.tile(id, &mut self.images)? else { return Ok(None) };
-        if tile.frames.iter().any(|Frame { sprite, .. }| sprite.is_none()) {
+        if tile.frames.iter().any(|TileFrame { sprite, .. }| sprite.is_none()) {
             let name = &tileset.name;
             self.files
                 .warnings

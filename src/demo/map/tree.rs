@@ -19,18 +19,18 @@ pub struct Tree {
 
 /// A part of the tree's text, which the limit on files keeps below 4 GiB.
 #[derive(Clone, Copy)]
-struct Span {
+struct TextRange {
     start: u32,
     end: u32,
 }
 
 struct Node {
-    name: Span,
+    name: TextRange,
     body: Body,
 }
 
 enum Body {
-    Attribute(Span),
+    Attribute(TextRange),
     OpenElement,
     Element { nodes_inside: u32 },
 }
@@ -81,10 +81,10 @@ impl Tree {
         }
     }
 
-    fn store(&mut self, text: impl Display) -> Span {
+    fn store(&mut self, text: impl Display) -> TextRange {
         let start = self.text.len() as u32;
         let _ = write!(self.text, "{text}");
-        Span { start, end: self.text.len() as u32 }
+        TextRange { start, end: self.text.len() as u32 }
     }
 
     /// The innermost open element, as far as it goes.
@@ -98,7 +98,7 @@ impl Tree {
     }
 }
 
-impl Span {
+impl TextRange {
     fn of(self, text: &str) -> &str {
         &text[self.start as usize..self.end as usize]
     }

@@ -8,7 +8,7 @@ use super::atlas::{Atlas, Piece};
 use super::gpu;
 use super::lens::Lens;
 use super::pipelines::{Pipelines, SpriteVertex};
-use crate::demo::map::{Colour, Map, Painting, Placement, Point, Quad, Rect};
+use crate::demo::map::{Colour, Map, Painting, Parallelogram, Point, Quad, Rect};
 
 /// The most texels that a pane shows each way. With its margins a canvas is then at most 1024, where `f32` still
 /// resolves a ten-thousandth of a texel.
@@ -157,7 +157,7 @@ struct Mesh {
 impl Mesh {
     fn add(&mut self, quad: &Quad, piece: &Piece, sprite_size: [u32; 2]) {
         let start = self.vertices.len();
-        let source = Placement::upright(piece.on_page.map(f64::from), piece.size.map(f64::from));
+        let source = Parallelogram::upright(piece.on_page.map(f64::from), piece.size.map(f64::from));
         let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|corner: [u32; 2]| {
             let share =
                 [0, 1].map(|i| f64::from(piece.in_sprite[i] + corner[i] * piece.size[i]) / f64::from(sprite_size[i]));

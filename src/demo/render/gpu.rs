@@ -38,9 +38,9 @@ pub fn buffer(device: &wgpu::Device, bytes: usize, usage: wgpu::BufferUsages) ->
 }
 
 /// A buffer that is filled anew for each frame, and grows when it must.
-pub struct Stream(wgpu::Buffer);
+pub struct GrowingBuffer(wgpu::Buffer);
 
-impl Stream {
+impl GrowingBuffer {
     pub fn new(device: &wgpu::Device, usage: wgpu::BufferUsages) -> Self {
         Self(buffer(device, 4096, usage))
     }

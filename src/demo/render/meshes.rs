@@ -16,8 +16,8 @@ pub struct Meshes {
     textures: Textures,
     pipeline: wgpu::RenderPipeline,
     images: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
-    vertices: gpu::Stream,
-    indices: gpu::Stream,
+    vertices: gpu::GrowingBuffer,
+    indices: gpu::GrowingBuffer,
     draws: Vec<Draw>,
 }
 
@@ -36,8 +36,8 @@ impl Meshes {
             pipeline: build::<Vertex>(device, &textures.layout, (&shader, "mesh"), &ATTRIBUTES, format, BLEND),
             textures,
             images: HashMap::new(),
-            vertices: gpu::Stream::new(device, wgpu::BufferUsages::VERTEX),
-            indices: gpu::Stream::new(device, wgpu::BufferUsages::INDEX),
+            vertices: gpu::GrowingBuffer::new(device, wgpu::BufferUsages::VERTEX),
+            indices: gpu::GrowingBuffer::new(device, wgpu::BufferUsages::INDEX),
             draws: Vec::new(),
         }
     }

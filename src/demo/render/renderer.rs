@@ -54,7 +54,7 @@ pub struct Renderer {
     walker_sheet: wgpu::BindGroup,
     /// In the order in which a frame uses them.
     canvases: Vec<Canvas>,
-    vertices: gpu::Stream,
+    vertices: gpu::GrowingBuffer,
 }
 
 impl Renderer {
@@ -74,7 +74,7 @@ impl Renderer {
             backdrop: BACKDROP,
             pipelines,
             canvases: Vec::new(),
-            vertices: gpu::Stream::new(device, wgpu::BufferUsages::VERTEX),
+            vertices: gpu::GrowingBuffer::new(device, wgpu::BufferUsages::VERTEX),
         })
     }
 

@@ -17,7 +17,7 @@ use crate::demo::judge::metrics::JudgedFrame;
 use crate::demo::judge::summary::Summary;
 use crate::demo::loops::event::Event;
 use crate::demo::loops::recording;
-use crate::demo::loops::recording::Row;
+use crate::demo::loops::recording::EventRow;
 
 /// A killed run loses no more than this of its recording.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(250);
@@ -72,7 +72,7 @@ impl Session {
     /// Also shows `watch` each frame whose fate the event settles.
     pub fn handle_watching(&mut self, event: &Event, mut watch: impl FnMut(&JudgedFrame)) {
         if let Some(file) = &mut self.recording {
-            file.line(format_args!("{}", Row(event)));
+            file.line(format_args!("{}", EventRow(event)));
         }
         if let Event::Settings(settings) = event {
             self.comparison.flush();

@@ -18,14 +18,14 @@ struct Demand {
 
 #[derive(Default)]
 pub struct EdgeWatch {
-    block: Block,
+    block: Watched,
     /// Whether this start has shown the judder.
     is_proven: bool,
     tries: u32,
 }
 
 #[derive(Default)]
-struct Block {
+struct Watched {
     frames: u32,
     idle_frames: u32,
     ticks: u32,

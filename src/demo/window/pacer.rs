@@ -8,7 +8,7 @@ use super::flags::WindowArgs;
 use super::monitors;
 use super::screen::Screen;
 use crate::demo::loops::event::Event;
-use crate::demo::loops::pacing::Plan;
+use crate::demo::loops::pacing::Decision;
 use crate::{Backstop, Pacer, Stamp, Timestamp, stamps};
 
 /// A browser's main thread cannot sleep.
@@ -65,13 +65,13 @@ impl WindowPacer {
         wait <= limit
     }
 
-    pub fn begin_frame(&mut self, now: Timestamp) -> Option<Plan> {
+    pub fn begin_frame(&mut self, now: Timestamp) -> Option<Decision> {
         let frame = self.pacer.begin_frame(now);
         let is_guessing = !self.has_stamps && self.pacer.advertised_rate().is_none();
         if frame.id == FRAME_TO_WARN && is_guessing && self.pacer.backstop() == Backstop::Always {
             log::warn!("the refresh rate is unknown, so frames are paced at a guessed 60 Hz");
         }
-        Plan::of(frame, &self.pacer)
+        Decision::of(frame, &self.pacer)
     }
 
     /// `frame` is `None` during the warm-up.

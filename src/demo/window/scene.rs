@@ -16,11 +16,11 @@ pub type Heading = [i8; 2];
 pub const EAST: Heading = [1, 0];
 
 pub struct Scene {
-    bodies: Vec<Body>,
+    bodies: Vec<Mover>,
 }
 
 #[derive(Clone)]
-struct Body {
+struct Mover {
     previous: [f64; 2],
     current: [f64; 2],
     heading: Heading,
@@ -33,7 +33,7 @@ struct Body {
 impl Scene {
     pub fn new(start: [f64; 2], lanes: usize) -> Self {
         let body =
-            Body { previous: start, current: start, heading: EAST, turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
+            Mover { previous: start, current: start, heading: EAST, turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
         Self { bodies: vec![body; lanes] }
     }
 
@@ -60,7 +60,7 @@ impl Scene {
     }
 
     pub fn walker(&self, lane: usize) -> Walker {
-        let Body { previous, current, heading, walked, blend, .. } = &self.bodies[lane];
+        let Mover { previous, current, heading, walked, blend, .. } = &self.bodies[lane];
         let facing = match heading {
             [1, _] => Facing::Right,
             [-1, _] => Facing::Left,
@@ -72,7 +72,7 @@ impl Scene {
     }
 }
 
-impl Body {
+impl Mover {
     fn tick(&mut self, step: f64) {
         self.heading = self.turns.pop_front().unwrap_or(self.heading);
         let direction = self.heading.map(f64::from);

@@ -8,7 +8,7 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::controls::Controls;
-use super::overlay::{History, Overlay, Readings};
+use super::overlay::{History, Overlay, Situation};
 use super::scene::Scene;
 use super::screen::Screen;
 use crate::demo::judge::comparison::Comparison;
@@ -73,9 +73,9 @@ impl Stage {
         let make_overlay = || Overlay::new(window, device, screen.format());
         let mut overlay =
             (controls.show_overlay || notice.is_some()).then(|| self.overlay.get_or_insert_with(make_overlay));
-        let readings = Readings { comparison, history: &self.history, notice };
+        let situation = Situation { comparison, history: &self.history, notice };
         let viewports =
-            overlay.as_mut().and_then(|overlay| overlay.prepare(window, (device, queue), size, &readings, controls));
+            overlay.as_mut().and_then(|overlay| overlay.prepare(window, (device, queue), size, &situation, controls));
         self.lane_height = viewports.as_ref().and_then(|viewports| Some(viewports.first()?[3]));
         let modes = controls.modes_on_screen();
         let viewports = viewports.unwrap_or_else(|| equal_lanes(size, modes.len()));

@@ -11,7 +11,7 @@ const READINGS: usize = 8;
 const STEADY: f64 = 0.1;
 
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct RefreshPace {
     pub period: Duration,
     /// False with variable refresh.
     pub is_steady: bool,
@@ -21,11 +21,11 @@ pub struct Pace {
 pub struct TimedRefreshes {
     /// The latest refreshes' numbers, which wrap, and their times.
     readings: VecDeque<(u32, Timestamp)>,
-    pace: Option<Pace>,
+    pace: Option<RefreshPace>,
 }
 
 impl TimedRefreshes {
-    pub fn pace(&self) -> Option<Pace> {
+    pub fn pace(&self) -> Option<RefreshPace> {
         self.pace
     }
 
@@ -60,12 +60,12 @@ impl TimedRefreshes {
         Some(if ahead < 0 { time - span } else { time + span })
     }
 
-    fn measure(&self, last: u32, last_time: Timestamp) -> Pace {
+    fn measure(&self, last: u32, last_time: Timestamp) -> RefreshPace {
         let (first, first_time) = self.readings[0];
         let period = last_time.since(first_time) / last.wrapping_sub(first).max(1);
         let is_on_grid = |&(refresh, time): &(u32, Timestamp)| {
             time.since(first_time).abs_diff(period * refresh.wrapping_sub(first)) <= period.mul_f64(STEADY)
         };
-        Pace { period, is_steady: self.readings.iter().all(is_on_grid) }
+        RefreshPace { period, is_steady: self.readings.iter().all(is_on_grid) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::dxgi_refreshes::{Pace, TimedRefreshes};
+use super::dxgi_refreshes::{RefreshPace, TimedRefreshes};
 use crate::stamps::feed::Status;
 use crate::stamps::source::Source;
 use crate::{Stamp, Timestamp};
@@ -52,7 +52,7 @@ impl Rates {
     }
 
     /// With variable refresh a monitor runs slower than its mode, but only by chance exactly as another does.
-    fn could_be_own(&self, pace: Pace) -> bool {
+    fn could_be_own(&self, pace: RefreshPace) -> bool {
         let is_slower = pace.period.as_secs_f64() * f64::from(self.own) > 1.0;
         let is_anothers = pace.is_steady && self.all.iter().any(|&hz| is_rate(hz, pace.period));
         self.is_own(pace.period) || is_slower && !is_anothers

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::demo::loops::lane::LaneFrame;
 use crate::demo::loops::mode::Mode;
-use crate::demo::loops::pacing::Plan;
+use crate::demo::loops::pacing::Decision;
 use crate::demo::milliseconds;
 use crate::{FixedStep, Timestamp};
 
@@ -23,7 +23,7 @@ pub struct DrawnFrame {
     /// False for the frame that starts the clocks, and in a pause.
     pub ran: bool,
     /// `None` where the frame was left to vsync.
-    pub plan: Option<Plan>,
+    pub plan: Option<Decision>,
     /// In the order of the settings' modes; the rest are unused.
     pub lanes: [LaneFrame; Mode::MAX_LANES],
 }
@@ -42,7 +42,7 @@ pub struct JudgedFrame {
 }
 
 /// From one displayed frame to the next.
-pub struct Step {
+pub struct Passage {
     pub interval: Duration,
     /// From the later frame's reading to its display.
     pub age: Duration,
@@ -51,7 +51,7 @@ pub struct Step {
     pub is_stall: bool,
 }
 
-impl Step {
+impl Passage {
     /// `None` across a stall, or as long a gap in the stamps.
     pub fn errors_ms(&self) -> Option<[f64; Mode::MAX_LANES]> {
         let is_judged = !self.is_stall && self.interval <= STALL;

@@ -13,15 +13,15 @@ use std::time::Duration;
 use super::summary::{DisplaySummary, Evidence, PacingSummary, Setup, Summary};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
-use crate::demo::loops::pacing::Plan;
+use crate::demo::loops::pacing::Decision;
 use crate::demo::loops::settings::Settings;
 use crate::demo::milliseconds;
 use crate::stamps::Source;
 use crate::{Rate, Stamp, Timestamp};
 use display_times::{DisplayTimes, Fate};
-use frames::Step;
+use frames::Passage;
 pub use frames::{DrawnFrame, JUDDER, JudgedFrame, STALL, is_judder, is_same_rate};
-use refreshes::{Gap, Refreshes};
+use refreshes::{Gap, RefreshTracker};
 use skipped_refreshes::SkippedRefreshes;
 use totals::Totals;
 
@@ -63,7 +63,7 @@ pub struct Metrics {
     advertised: Option<Rate>,
     opening: Opening,
     display_times: DisplayTimes,
-    refreshes: Refreshes,
+    refreshes: RefreshTracker,
     skipped_refreshes: SkippedRefreshes,
     last_displayed: Option<Displayed>,
     /// Frames since that one whose fate is not known.
@@ -71,7 +71,7 @@ pub struct Metrics {
     last_animation_ms: Option<[f64; Mode::MAX_LANES]>,
     /// The clock's own fit, for when no display times are known.
     estimated_period: Option<Duration>,
-    last_plan: Option<Plan>,
+    last_plan: Option<Decision>,
     wall_stalled: bool,
     display_stalled: bool,
     totals: Totals,
@@ -239,7 +239,7 @@ impl Metrics {
         let display_stalled = interval > STALL && !wall_stalled && unknown == 0;
         let is_stall = wall_stalled || display_stalled;
         let frame_time = frame.plan.map_or(Duration::ZERO, |plan| plan.frame_time);
-        let step = Step {
+        let step = Passage {
             interval,
             age: at.since(frame.reading),
             moved_ms: std::array::from_fn(|lane| animation_ms[lane] - before.animation_ms[lane]),

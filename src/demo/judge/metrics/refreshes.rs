@@ -11,7 +11,7 @@ const LEAST_GRID_LIFE: u64 = 400;
 const CHANGES_ALLOWED: u64 = 4;
 
 #[derive(Default)]
-pub struct Refreshes {
+pub struct RefreshTracker {
     grid: RefreshGrid,
     on_grid: bool,
     /// The last confirmed one, in seconds.
@@ -31,7 +31,7 @@ pub struct Gap {
     pub frame_time: Duration,
 }
 
-impl Refreshes {
+impl RefreshTracker {
     pub fn add(&mut self, at: Timestamp) {
         let placement = self.grid.add(at);
         let period = self.grid.hz().map(f64::recip);

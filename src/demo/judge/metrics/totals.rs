@@ -1,6 +1,6 @@
 //! The running sums of a run, which start again with new settings.
 
-use super::frames::{DrawnFrame, STALL, Step};
+use super::frames::{DrawnFrame, Passage, STALL};
 use super::lane_totals::{Elapsed, LaneTotals};
 use crate::demo::judge::summary::Evidence;
 use crate::demo::milliseconds;
@@ -40,7 +40,7 @@ impl Totals {
         self.on_grid += u64::from(on_grid);
     }
 
-    pub fn step(&mut self, frame: &DrawnFrame, step: &Step) {
+    pub fn step(&mut self, frame: &DrawnFrame, step: &Passage) {
         self.display.add(step.interval, step.is_stall);
         self.missed += step.missed;
         let errors_ms = step.errors_ms();

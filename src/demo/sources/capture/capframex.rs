@@ -14,7 +14,7 @@ pub const MAX_JSON_BYTES: u64 = 64 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-struct Session {
+struct SavedCapture {
     #[serde(alias = "info")]
     info: Option<Info>,
     #[serde(alias = "runs")]
@@ -38,21 +38,21 @@ struct Run {
 #[serde(rename_all = "PascalCase")]
 struct Columns {
     #[serde(alias = "timeInSeconds", alias = "timeinseconds")]
-    time_in_seconds: Option<Vec<Cell>>,
+    time_in_seconds: Option<Vec<Figure>>,
     #[serde(alias = "msBetweenPresents", alias = "msbetweenpresents")]
-    ms_between_presents: Option<Vec<Cell>>,
+    ms_between_presents: Option<Vec<Figure>>,
     #[serde(rename = "MsInPresentAPI", alias = "msInPresentAPI", alias = "msinpresentapi")]
-    ms_in_present_api: Option<Vec<Cell>>,
+    ms_in_present_api: Option<Vec<Figure>>,
     #[serde(alias = "msUntilDisplayed", alias = "msuntildisplayed")]
-    ms_until_displayed: Option<Vec<Cell>>,
+    ms_until_displayed: Option<Vec<Figure>>,
     #[serde(alias = "dropped")]
-    dropped: Option<Vec<Cell>>,
+    dropped: Option<Vec<Figure>>,
     #[serde(alias = "cpuActive", alias = "cpuactive")]
-    cpu_active: Option<Vec<Cell>>,
+    cpu_active: Option<Vec<Figure>>,
 }
 
 impl Columns {
-    fn filled(self) -> (Vec<&'static str>, Vec<Vec<Cell>>) {
+    fn filled(self) -> (Vec<&'static str>, Vec<Vec<Figure>>) {
         let all = [
             ("TimeInSeconds", self.time_in_seconds),
             ("MsBetweenPresents", self.ms_between_presents),
@@ -68,9 +68,9 @@ impl Columns {
 /// A number, or NaN for anything else.
 #[derive(Deserialize)]
 #[serde(from = "serde_json::Value")]
-struct Cell(f64);
+struct Figure(f64);
 
-impl From<serde_json::Value> for Cell {
+impl From<serde_json::Value> for Figure {
     fn from(value: serde_json::Value) -> Self {
         let quoted = || value.as_str()?.trim().parse().ok().filter(|number: &f64| number.is_finite());
         Self(value.as_f64().or(value.as_bool().map(f64::from)).or_else(quoted).unwrap_or(f64::NAN))
@@ -85,7 +85,7 @@ pub fn read(input: impl BufRead, size: Option<u64>, rows: &mut Rows) -> Result<P
     // Whatever stands around the object, such as a title or a code fence, is passed over.
     input.skip_until(b'{')?;
     let object = BufReader::new(b"{".chain(&mut input));
-    let session = Session::deserialize(&mut serde_json::Deserializer::from_reader(object));
+    let session = SavedCapture::deserialize(&mut serde_json::Deserializer::from_reader(object));
     ensure!(input.limit() > 0, too_large());
     let session = match session {
         Err(error) if error.is_eof() => bail!("the JSON is cut short at line {}", error.line()),

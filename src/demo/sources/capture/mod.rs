@@ -45,7 +45,7 @@ use order::InOrder;
 pub use recorded::Recording;
 use recorded::RecordingLayout;
 use rows::{BadRows, Row, Rows};
-use text::Text;
+use text::Decoded;
 pub use text::printable;
 pub use units::{Unit, median};
 
@@ -79,7 +79,7 @@ pub enum Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn read(bytes: impl Read + 'a, options: &Options) -> Result<Self> {
-        let text = Text::decode(progress::bar("reading", options.size).wrap_read(bytes))?;
+        let text = Decoded::decode(progress::bar("reading", options.size).wrap_read(bytes))?;
         Ok(match RecordingLayout::detect(&text.head())? {
             Some(layout) => Self::Recording(Recording { layout, input: Box::new(text.into_reader()) }),
             None => Self::Capture(Box::new(Capture::read(text, options)?)),
@@ -115,7 +115,7 @@ pub struct Capture {
 }
 
 impl Capture {
-    fn read(text: Text<'_>, options: &Options) -> Result<Self> {
+    fn read(text: Decoded<'_>, options: &Options) -> Result<Self> {
         ensure!(
             !text.is_binary(),
             "it is not text in UTF-8, or in UTF-16 with a byte-order mark. Unpack an archive, and export a trace or a \

@@ -59,7 +59,7 @@ struct Read {
 }
 
 fn read_with(bytes: impl AsRef<[u8]>, options: &Options) -> Result<Read> {
-    let capture = Capture::read(Text::decode(bytes.as_ref())?, options)?;
+    let capture = Capture::read(Decoded::decode(bytes.as_ref())?, options)?;
     let (mut frames, mut notes) = (Vec::new(), [&[capture.description.clone()][..], &capture.notes].concat());
     notes.extend(capture.play(|frame| frames.push(frame))?);
     Ok(Read { frames, notes: notes.join("\n") })

@@ -16,12 +16,12 @@ const ESCAPE: u8 = 0x1b;
 pub type Head = [(u64, String)];
 
 /// A file as UTF-8, whose start can be looked at before it is read.
-pub struct Text<'a> {
+pub struct Decoded<'a> {
     head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> Decoded<'a> {
     pub fn decode(input: impl Read + 'a) -> io::Result<Self> {
         let mut rest = DecodeReaderBytesBuilder::new().strip_bom(true).build(input);
         let mut head = Vec::new();
@@ -128,7 +128,7 @@ mod tests {
     use super::*;
 
     fn head(bytes: &[u8]) -> Vec<(u64, String)> {
-        Text::decode(bytes).unwrap().head()
+        Decoded::decode(bytes).unwrap().head()
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grid::Refreshes;
+use super::grid::RefreshCounts;
 use super::hitches::{self, HitchLog};
 use super::step::{Step, quantile};
 use super::stretch::{Stretch, Symptoms};
@@ -66,7 +66,7 @@ impl Tally {
 
 struct Block<'a> {
     steps: &'a [Step],
-    grid: Option<Refreshes>,
+    grid: Option<RefreshCounts>,
     /// The grid's, or else the usual time between frames.
     period_ms: f64,
     /// Each step's time on the screen.
@@ -81,7 +81,7 @@ struct Block<'a> {
 impl<'a> Block<'a> {
     fn new(steps: &'a [Step], are_display_times: bool) -> Self {
         let mut intervals: Vec<f64> = steps.iter().map(|step| step.display_ms).collect();
-        let grid = Refreshes::find(&intervals, are_display_times);
+        let grid = RefreshCounts::find(&intervals, are_display_times);
         let mut is_late = vec![false; steps.len()];
         let mut frame_ms = quantile(intervals.iter().copied(), 0.5);
         if let Some(grid) = &grid {

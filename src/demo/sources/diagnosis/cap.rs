@@ -1,6 +1,6 @@
 //! Tells a limit on the frame rate that does not fit the display from frames that were merely late.
 
-use super::grid::Refreshes;
+use super::grid::RefreshCounts;
 use super::step::{Step, quantile};
 
 /// Refreshes to a frame that are nearer than this to a whole number fit the display.
@@ -9,7 +9,7 @@ const MIN_MISFIT: f64 = 0.003;
 const REGULAR_FRAMES: usize = 24;
 
 /// The frames a second that the game is held to, if that is no whole share of the display's rate.
-pub fn misfit_fps(steps: &[Step], grid: &Refreshes) -> Option<f64> {
+pub fn misfit_fps(steps: &[Step], grid: &RefreshCounts) -> Option<f64> {
     let frames: u64 = steps.iter().map(|step| step.frames).sum();
     let frame_ms = steps.iter().map(|step| step.wall_ms).sum::<f64>() / frames as f64;
     let refreshes_a_frame = frame_ms / grid.period_ms;

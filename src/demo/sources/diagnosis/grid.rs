@@ -16,7 +16,7 @@ const MIN_FINER_PERIOD_MS: f64 = 2.5;
 const ON_GRID: f64 = 0.15;
 
 /// Intervals between frames, as whole refreshes.
-pub struct Refreshes {
+pub struct RefreshCounts {
     pub period_ms: f64,
     /// How many periods each interval spans.
     pub counts: Vec<f64>,
@@ -24,7 +24,7 @@ pub struct Refreshes {
     pub cadence: f64,
 }
 
-impl Refreshes {
+impl RefreshCounts {
     /// `None` if the frames keep to no grid, as with variable refresh or without vsync.
     pub fn find(intervals: &[f64], are_display_times: bool) -> Option<Self> {
         if intervals.len() < MIN_INTERVALS {

@@ -6,7 +6,7 @@ use super::display::{START, SimulatedDisplay};
 use super::spec::{Presentation, Simulation};
 use crate::demo::loops::event::Event;
 use crate::demo::loops::origin::Origin;
-use crate::demo::loops::pacing::Plan;
+use crate::demo::loops::pacing::Decision;
 use crate::demo::loops::settings::Settings;
 use crate::demo::session::interrupt;
 use crate::{Pacer, Timestamp};
@@ -20,7 +20,7 @@ impl Simulation {
         emit(&Event::Settings(settings.clone()));
         let mut random = fastrand::Rng::with_seed(self.seed);
         let mut display = SimulatedDisplay::new(self, random.fork());
-        let mut game = Game::new(settings, emit);
+        let mut game = SimulatedGame::new(settings, emit);
         display.advertise(&mut |event| game.tell(event));
         let mut stall = self.stall;
         let mut now = START;
@@ -49,14 +49,14 @@ impl Simulation {
     }
 }
 
-struct Game<'a, Emit> {
+struct SimulatedGame<'a, Emit> {
     settings: &'a Settings,
     /// `None` with pacing off, which spares a long run the work.
     pacer: Option<Pacer>,
     emit: Emit,
 }
 
-impl<'a, Emit: FnMut(&Event)> Game<'a, Emit> {
+impl<'a, Emit: FnMut(&Event)> SimulatedGame<'a, Emit> {
     fn new(settings: &'a Settings, emit: Emit) -> Self {
         let mut pacer = Pacer::default();
         settings.pacing.apply_to(&mut pacer);
@@ -85,7 +85,7 @@ impl<'a, Emit: FnMut(&Event)> Game<'a, Emit> {
     }
 
     fn begin_frame(&mut self, reading: Timestamp) {
-        if let Some(plan) = self.pacer.as_mut().and_then(|pacer| Plan::of(pacer.begin_frame(reading), pacer)) {
+        if let Some(plan) = self.pacer.as_mut().and_then(|pacer| Decision::of(pacer.begin_frame(reading), pacer)) {
             self.tell(&Event::Planned(plan));
         }
         self.tell(&Event::Frame(self.settings.disturbances.coarsen(reading)));

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use egui::{Painter, Rect, Sense, Ui, Vec2, pos2, vec2};
 
-use super::lanes::{self, Lane};
-use super::readings::Readings;
+use super::lanes::{self, LaneView};
+use super::situation::Situation;
 use super::spotlight::{Spotlight, Spotlights};
 use super::style::{BAD, BRIGHT, BUTTON, DIM, KEY, LARGE, MARGIN, TEXT, Text, chip};
 use super::{buttons, headline, panel, status};
@@ -37,17 +37,17 @@ struct Figures {
     until: Timestamp,
 }
 
-struct Place {
+struct LaneRects {
     caption: Rect,
     map: Rect,
 }
 
 impl Hud {
     /// Returns where the map goes in each lane, unless the overlay is hidden.
-    pub fn show(&mut self, ui: &mut Ui, readings: &Readings, controls: &mut Controls) -> Option<Vec<Rect>> {
+    pub fn show(&mut self, ui: &mut Ui, situation: &Situation, controls: &mut Controls) -> Option<Vec<Rect>> {
         let screen = ui.ctx().content_rect();
-        let maps = controls.show_overlay.then(|| self.show_all(ui, screen, readings, controls));
-        if let Some(notice) = readings.notice {
+        let maps = controls.show_overlay.then(|| self.show_all(ui, screen, situation, controls));
+        if let Some(notice) = situation.notice {
             let text = Text::new(LARGE).add(BAD, "The map was not opened: ").add(BRIGHT, notice);
             let text = text.wrapped(ui.painter(), screen.width() * 0.8);
             chip(ui.painter(), screen.center() - text.size() / 2.0, text);
@@ -55,7 +55,7 @@ impl Hud {
         maps
     }
 
-    fn show_all(&mut self, ui: &Ui, screen: Rect, readings: &Readings, controls: &mut Controls) -> Vec<Rect> {
+    fn show_all(&mut self, ui: &Ui, screen: Rect, situation: &Situation, controls: &mut Controls) -> Vec<Rect> {
         let painter = ui.painter();
         let above_buttons = buttons::show_row(ui, screen, controls);
         let headline = headline::text(controls).wrapped(painter, screen.width() - 2.0 * MARGIN);
@@ -67,7 +67,7 @@ impl Hud {
         let places = if is_asking {
             show_unnamed_lanes(painter, room.with_max_y(room.bottom() - MARGIN))
         } else {
-            self.show_named_lanes(painter, room, readings, controls)
+            self.show_named_lanes(painter, room, situation, controls)
         };
         for (number, place) in places.iter().enumerate() {
             let response = ui.interact(place.caption.union(place.map), ui.scope_id().with(number), Sense::CLICK);
@@ -88,10 +88,10 @@ impl Hud {
         &mut self,
         painter: &Painter,
         room: Rect,
-        readings: &Readings,
+        situation: &Situation,
         controls: &Controls,
-    ) -> Vec<Place> {
-        let Readings { comparison, history, .. } = readings;
+    ) -> Vec<LaneRects> {
+        let Situation { comparison, history, .. } = situation;
         if self.figures.take_if(|figures| figures.of != *comparison.settings()).is_some() {
             self.status_size = Vec2::ZERO;
         }
@@ -113,7 +113,7 @@ impl Hud {
         for (mode, place) in modes.into_iter().zip(&places) {
             let Some(index) = comparison.lane_of(mode) else { continue };
             let shows_fault = matches!(controls.activity, Activity::Tour(Stop::Load | Stop::Lag));
-            let lane = Lane {
+            let lane = LaneView {
                 mode,
                 index,
                 summary: &figures.summary.modes[index].1,
@@ -127,7 +127,7 @@ impl Hud {
     }
 }
 
-fn show_unnamed_lanes(painter: &Painter, room: Rect) -> Vec<Place> {
+fn show_unnamed_lanes(painter: &Painter, room: Rect) -> Vec<LaneRects> {
     let places = divide(painter, room, 2, |_| lanes::LINE_HEIGHT);
     for (number, place) in (1..).zip(&places) {
         let label = Text::new(TEXT + 2.0).add(DIM, "Lane ").add(KEY, &number.to_string());
@@ -143,13 +143,13 @@ fn steer(offset: Vec2) -> Command {
 }
 
 /// Equal lanes of whole pixels, each a caption bar and the map below it.
-fn divide(painter: &Painter, room: Rect, lanes: usize, caption_height: fn(Rect) -> f32) -> Vec<Place> {
+fn divide(painter: &Painter, room: Rect, lanes: usize, caption_height: fn(Rect) -> f32) -> Vec<LaneRects> {
     let whole = |points: f32| (points * painter.pixels_per_point()).floor() / painter.pixels_per_point();
     let height = whole(room.height().max(0.0) / lanes as f32);
     let place = |lane: usize| {
         let lane = Rect::from_min_size(pos2(0.0, whole(room.top()) + height * lane as f32), vec2(room.width(), height));
         let (caption, map) = lane.split_top_bottom_at_y(lane.top() + whole(caption_height(lane)).min(height));
-        Place { caption, map }
+        LaneRects { caption, map }
     };
     (0..lanes).map(place).collect()
 }

@@ -24,7 +24,7 @@ const HEIGHT_FOR_RULE: f32 = 110.0;
 /// Room for the walker, who stands in the middle.
 const WALKER_REACH: f32 = 20.0;
 
-pub struct Lane<'a> {
+pub struct LaneView<'a> {
     pub mode: Mode,
     /// Among the lanes that run.
     pub index: usize,
@@ -45,7 +45,7 @@ pub fn write(painter: &Painter, area: Rect, text: Text) {
     painter.galley(pos2(area.left(), area.center().y - line.size().y / 2.0), line, BRIGHT);
 }
 
-impl Lane<'_> {
+impl LaneView<'_> {
     pub fn show(&self, painter: &Painter, caption: Rect, map: Rect, history: &History) {
         let complaint = verdict::complaint(self.display, self.mode, self.summary);
         let complaint = complaint.filter(|_| status::has_measured(self.display));

@@ -8,7 +8,7 @@ mod hud;
 mod lanes;
 mod library;
 mod panel;
-mod readings;
+mod situation;
 mod sliders;
 mod spotlight;
 mod status;
@@ -22,7 +22,7 @@ use super::controls::Controls;
 use crate::demo::render::Meshes;
 pub use history::History;
 use hud::Hud;
-pub use readings::Readings;
+pub use situation::Situation;
 
 /// The smallest window that the layout is made for, in points.
 const BASE_SIZE: [f32; 2] = [640.0, 360.0];
@@ -71,7 +71,7 @@ impl Overlay {
         window: &Window,
         gpu: (&wgpu::Device, &wgpu::Queue),
         size: [u32; 2],
-        readings: &Readings,
+        situation: &Situation,
         controls: &mut Controls,
     ) -> Option<Vec<[u32; 4]>> {
         // Text grows with the window, but more slowly, so that a large one shows more of the map.
@@ -82,7 +82,7 @@ impl Overlay {
         let points = egui::vec2(size[0] as f32, size[1] as f32) / egui_winit::pixels_per_point(&self.context, window);
         input.screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
         let mut lanes = None;
-        let output = self.context.run_ui(input, |ui| lanes = self.hud.show(ui, readings, controls));
+        let output = self.context.run_ui(input, |ui| lanes = self.hud.show(ui, situation, controls));
         self.input.handle_platform_output(window, output.platform_output);
         let primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
         self.meshes.upload(gpu, output.textures_delta, &primitives, size, output.pixels_per_point);

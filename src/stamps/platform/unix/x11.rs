@@ -113,14 +113,14 @@ mod tests {
     use super::*;
 
     /// A window on an X server of its own, which refreshes at 144 Hz.
-    struct Screen {
+    struct TestWindow {
         server: Child,
         connection: RustConnection,
         window: Window,
         feed: X11,
     }
 
-    impl Screen {
+    impl TestWindow {
         fn start() -> Self {
             let arguments = ["-displayfd", "1", "-nolisten", "tcp", "-fakescreenfps", "144"];
             let mut server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).spawn().unwrap();
@@ -140,7 +140,7 @@ mod tests {
         }
     }
 
-    impl Drop for Screen {
+    impl Drop for TestWindow {
         fn drop(&mut self) {
             // Unlike `Child::kill`, this lets the server remove its socket.
             Command::new("kill").arg(self.server.id().to_string()).status().unwrap();
@@ -152,7 +152,7 @@ mod tests {
     #[ignore = "needs Xvfb"]
     fn refreshes_are_stamped_one_by_one_however_often_they_are_polled() {
         for wait in [1, 50].map(Duration::from_millis) {
-            let (mut screen, mut stamps, start) = (Screen::start(), Vec::new(), now());
+            let (mut screen, mut stamps, start) = (TestWindow::start(), Vec::new(), now());
             while stamps.len() < 200 && now().since(start).as_secs() < 20 {
                 screen.poll_after(wait, &mut stamps);
             }
@@ -169,7 +169,7 @@ mod tests {
     #[test]
     #[ignore = "needs Xvfb"]
     fn a_moved_window_gets_a_new_probe_and_refreshes_go_on() {
-        let (mut screen, mut stamps, start) = (Screen::start(), Vec::new(), now());
+        let (mut screen, mut stamps, start) = (TestWindow::start(), Vec::new(), now());
         let first = screen.feed.probe;
         let place = xproto::ConfigureWindowAux::new().x(300);
         screen.connection.configure_window(screen.window, &place).unwrap().check().unwrap();
@@ -184,7 +184,7 @@ mod tests {
     #[test]
     #[ignore = "needs Xvfb"]
     fn presented_pixmaps_are_shown_under_their_frames_ids() {
-        let (mut screen, mut stamps, start) = (Screen::start(), Vec::new(), now());
+        let (mut screen, mut stamps, start) = (TestWindow::start(), Vec::new(), now());
         let (window, pixmap) = (screen.window, screen.connection.generate_id().unwrap());
         screen.connection.create_pixmap(24, pixmap, window, 64, 64).unwrap().check().unwrap();
         for serial in 1..=20 {

@@ -11,7 +11,7 @@ const UNEVEN: f64 = 0.1;
 
 /// A frame that was shown, as the one before it was.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Outcome {
+pub(super) struct Aftermath {
     plan: Option<Plan>,
     cost: Nanos,
     released: Nanos,
@@ -23,7 +23,7 @@ pub(super) struct Outcome {
     present_gap: Nanos,
 }
 
-impl Outcome {
+impl Aftermath {
     pub fn of(frame: &Record, before: &Record) -> Option<Self> {
         Some(Self {
             plan: frame.plan,

@@ -24,7 +24,7 @@ struct Previous {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Engine {
+pub(super) struct Timekeeper {
     previous: Option<Previous>,
     /// Stamps wait for the next reading, which tells the fresh from the stale.
     inbox: Ring<Stamp, 16>,
@@ -39,9 +39,9 @@ pub(super) struct Engine {
     evidence: Basis,
 }
 
-impl Engine {
+impl Timekeeper {
     pub fn new(first_frame: u64, advertised: Option<Rate>) -> Self {
-        let mut engine = Self {
+        let mut timekeeper = Self {
             previous: None,
             inbox: Ring::default(),
             stamps_read: 0,
@@ -53,8 +53,8 @@ impl Engine {
             leash: Leash::default(),
             evidence: Basis::WallClock,
         };
-        engine.set_advertised_rate(advertised);
-        engine
+        timekeeper.set_advertised_rate(advertised);
+        timekeeper
     }
 
     pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
