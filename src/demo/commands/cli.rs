@@ -20,13 +20,13 @@ use crate::demo::window::monitors;
 #[command(name = "framestamp", version, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Action>,
     #[command(flatten)]
     pub window: WindowArgs,
 }
 
 #[derive(Subcommand, Debug)]
-pub enum Command {
+pub enum Action {
     /// Run the loops on a simulated display: no window, no GPU, no waiting
     Sim(Box<sim::SimArgs>),
     /// Run the loops on the frames of a recording, of another tool's capture, or of your own game's log
@@ -61,13 +61,13 @@ impl Cli {
                 interrupt::catch();
                 window::run(&self.window)
             }
-            Some(Command::Sim(args)) => {
+            Some(Action::Sim(args)) => {
                 interrupt::catch();
                 args.run()
             }
-            Some(Command::Replay(args)) => args.run(),
-            Some(Command::Render(args)) => render::run(&args),
-            Some(Command::Monitors) => monitors::print_list(),
+            Some(Action::Replay(args)) => args.run(),
+            Some(Action::Render(args)) => render::run(&args),
+            Some(Action::Monitors) => monitors::print_list(),
         }
     }
 }

@@ -18,14 +18,14 @@ struct Demand {
 
 #[derive(Default)]
 pub struct EdgeWatch {
-    block: Watched,
+    block: FrameBlock,
     /// Whether this start has shown the judder.
     is_proven: bool,
     tries: u32,
 }
 
 #[derive(Default)]
-struct Watched {
+struct FrameBlock {
     frames: u32,
     idle_frames: u32,
     ticks: u32,

@@ -16,7 +16,7 @@ pub type Heading = [i8; 2];
 pub const EAST: Heading = [1, 0];
 
 pub struct Scene {
-    bodies: Vec<Mover>,
+    movers: Vec<Mover>,
 }
 
 #[derive(Clone)]
@@ -32,35 +32,35 @@ struct Mover {
 
 impl Scene {
     pub fn new(start: [f64; 2], lanes: usize) -> Self {
-        let body =
+        let mover =
             Mover { previous: start, current: start, heading: EAST, turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
-        Self { bodies: vec![body; lanes] }
+        Self { movers: vec![mover; lanes] }
     }
 
     /// Puts this many lanes where the last one is, which by default is the one that keeps time.
     pub fn line_up(&mut self, lanes: usize) {
-        if let Some(leader) = self.bodies.pop() {
-            self.bodies = vec![leader; lanes];
+        if let Some(leader) = self.movers.pop() {
+            self.movers = vec![leader; lanes];
         }
     }
 
     pub fn steer(&mut self, heading: Heading) {
-        for body in &mut self.bodies {
-            body.turns.push_back(heading);
-            body.turns.drain(..body.turns.len().saturating_sub(MAX_WAITING_TURNS));
+        for mover in &mut self.movers {
+            mover.turns.push_back(heading);
+            mover.turns.drain(..mover.turns.len().saturating_sub(MAX_WAITING_TURNS));
         }
     }
 
     /// Runs each lane's ticks, of `step` map pixels each.
     pub fn run(&mut self, lanes: &[LaneFrame], step: f64) {
-        for (body, lane) in self.bodies.iter_mut().zip(lanes) {
-            (0..lane.ticks).for_each(|_| body.tick(step));
-            body.blend = lane.blend;
+        for (mover, lane) in self.movers.iter_mut().zip(lanes) {
+            (0..lane.ticks).for_each(|_| mover.tick(step));
+            mover.blend = lane.blend;
         }
     }
 
     pub fn walker(&self, lane: usize) -> Walker {
-        let Mover { previous, current, heading, walked, blend, .. } = &self.bodies[lane];
+        let Mover { previous, current, heading, walked, blend, .. } = &self.movers[lane];
         let facing = match heading {
             [1, _] => Facing::Right,
             [-1, _] => Facing::Left,
