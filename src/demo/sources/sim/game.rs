@@ -23,10 +23,12 @@ impl Simulation {
         let mut game = SimulatedGame::new(settings, emit);
         display.advertise(&mut |event| game.tell(event));
         let mut stall = self.stall;
-        let mut now = START;
+        // The first frame starts at a deadline, as the others do.
+        let first_start = START - self.deadline;
+        let mut now = first_start;
         for frame in 0.. {
             let start = game.wait_to_start(now, &mut display);
-            let elapsed = start.since(START);
+            let elapsed = start.since(first_start);
             if elapsed > self.length || interrupt::requested() {
                 break;
             }
