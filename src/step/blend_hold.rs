@@ -13,6 +13,8 @@ const GAIN: f64 = 0.125;
 const LENGTH_WEIGHT: f64 = 1.0 / 16.0;
 /// The misfit is averaged for longer, since it must be known to a fraction of `MAX_BEND`.
 const MISFIT_SAMPLES: u32 = 64;
+/// Noise stays within this many times its mean size.
+const USUAL_SCATTERS: f64 = 3.0;
 /// Frames that scatter by more than this share of their spacing have no place to be held in.
 const MAX_SCATTER: f64 = 0.125;
 
@@ -77,7 +79,12 @@ impl TickFit {
     }
 
     fn learn(&mut self, length: f64) {
-        let misfit = fold(length, self.spacing());
+        let mut misfit = fold(length, self.spacing());
+        if self.samples == MISFIT_SAMPLES {
+            // Frames that catch up after a late one must not pass for another rate, which would end the hold.
+            let limit = MAX_BEND * self.spacing() + USUAL_SCATTERS * self.scatter;
+            misfit = misfit.clamp(-limit, limit);
+        }
         self.samples = MISFIT_SAMPLES.min(self.samples + 1);
         self.creep += (misfit - self.creep) / f64::from(self.samples);
         self.scatter += (misfit.abs() - self.scatter) / f64::from(self.samples);

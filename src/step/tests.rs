@@ -86,6 +86,39 @@ fn noisy_frames_are_held_further_from_the_edge() {
 }
 
 #[test]
+fn the_hold_outlasts_the_catching_up_after_a_late_frame() {
+    for frame_hz in [59.94, 60.0, 60.06] {
+        let period = Duration::from_secs_f64(1.0 / frame_hz);
+        let mut step = FixedStep::new(Rate::hz(60));
+        step.set_hold_blend(true);
+        let mut run = |frames, delta| (0..frames).map(|_| step.advance(delta).blend).collect::<Vec<_>>();
+        run(300, period);
+        for _ in 0..5 {
+            // The pacer makes up for one refresh in 25 frames.
+            run(25, period.mul_f64(1.04));
+            run(10, period);
+            let blends = run(120, period);
+            assert!(blends.iter().all(|&blend| blend > 0.9), "{frame_hz} Hz: {blends:?}");
+        }
+    }
+}
+
+#[test]
+fn the_hold_lets_go_when_the_rate_changes_to_one_that_does_not_fit() {
+    for frame_hz in [59.0, 75.0] {
+        let mut step = FixedStep::new(Rate::hz(60));
+        step.set_hold_blend(true);
+        let period = Duration::from_secs_f64(1.0 / frame_hz);
+        for delta in [Duration::from_secs(1) / 60; 300].into_iter().chain([period; 120]) {
+            step.advance(delta);
+        }
+        let before = step.game_time();
+        step.advance(period);
+        assert_eq!(step.game_time() - before, period, "{frame_hz} Hz");
+    }
+}
+
+#[test]
 fn time_is_not_bent_where_that_cannot_hold_the_blend() {
     for frame_hz in [48.0, 59.0, 75.0, 90.0, 144.0, 165.0] {
         assert_eq!(held(frame_hz, 0.3, 0.0).1, 0.0, "{frame_hz} Hz");
