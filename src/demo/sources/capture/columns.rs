@@ -104,7 +104,8 @@ impl Sample<'_> {
     fn possible(&self) -> Vec<&Candidate> {
         let is_alone = self.candidates.len() == 1;
         let is_possible = |candidate: &&Candidate| {
-            !matches!(candidate.column.role, Role::Rate | Role::Id) && (is_alone || !candidate.is_counter())
+            let may_be_a_clock = is_alone && candidate.holds_timestamps();
+            !matches!(candidate.column.role, Role::Rate | Role::Id) && (may_be_a_clock || !candidate.is_counter())
         };
         self.candidates.iter().filter(is_possible).collect()
     }

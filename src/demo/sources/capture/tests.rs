@@ -311,6 +311,7 @@ fn what_cannot_be_replayed_is_refused_with_its_cause() {
         ("delta_ms\n".to_owned(), "too few frames"),
         ("0\n".repeat(9), "never moves"),
         (table("FPS", |_| "59.9".to_owned()), "frame rates"),
+        (table("frame", |n| n.to_string()), "counters"),
         (deltas(|n, ms| format!("frame {}: {ms}\n", n * 5)), "skips frames"),
         (table("frame,dt", |n| format!("{},16", n * 5)), "skips frames"),
         (table("", |n| format!("{},{},{}", reading(n), n % 3, n * 16)), "now_ms,ticks,animation_ms"),
