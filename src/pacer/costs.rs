@@ -112,6 +112,14 @@ impl Costs {
         second_most
     }
 
+    /// By chance, over one frame in a hundred needs more than the head start. The further the dearest frames stand out,
+    /// the further the next will: with spiky costs this much more halves the misses, and with even ones it is next to 0.
+    pub fn room_for_spikes(&self) -> Nanos {
+        let all_but_one = self.len().saturating_sub(2) as f64 + 0.5;
+        let second_dearest = self.rank::<CAPACITY>(all_but_one / self.len() as f64, f64::INFINITY);
+        (second_dearest - self.rank::<CAPACITY>(0.9, f64::INFINITY)).max(0.0) / 2.0
+    }
+
     pub fn len(&self) -> usize {
         (self.ring.pushed() - self.first) as usize
     }

@@ -270,7 +270,8 @@ impl Engine {
         let start = self.choose_start(pace, moment, frame_time > 1.01 * period, refreshes.is_some())?;
         // A swap chain that queues several frames absorbs more than one queued frame would, so it is left full.
         let queue = if start == Start::Early && refreshes == Some(1) { self.queue } else { 0.0 };
-        let head_start = self.costs.head_start(frame_time);
+        let spare = if start == Start::Late { self.costs.room_for_spikes() } else { 0.0 };
+        let head_start = self.costs.head_start(frame_time) + spare;
         Some(Planner { frame_time, refreshes, start, head_start, queue, typical: self.costs.typical() })
     }
 

@@ -60,6 +60,19 @@ fn low_lag_starts_late_and_holds_the_blend() {
 }
 
 #[test]
+fn low_lag_leaves_room_for_spiky_costs() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut random = fastrand::Rng::with_seed(1);
+    let costs: Vec<_> = (0..8000).map(|_| format!("{:.3} ms", 3.0 - 2.0 * (1.0 - random.f64()).ln())).collect();
+    fs::write(folder.path().join("costs.txt"), costs.join("\n")).unwrap();
+
+    let arguments = "sim --json --mode fixed --jitter 0 --seconds 120 --pace low-lag --load-from costs.txt";
+    let summary = json(&command(arguments).current_dir(&folder).output().unwrap());
+    assert!(summary["display"]["missed"].as_u64().unwrap() < 7200 / 200, "{summary}");
+    assert!(figure(&summary, "fixed", "input_lag_ms") < 27.0, "{summary}");
+}
+
+#[test]
 fn a_paced_recording_replays_to_the_same_summary() {
     let folder = tempfile::tempdir().unwrap();
     for arguments in ["--pace low-lag --deadline 5", "--max-fps 50 --load 5:25 --vrr 30:144", "--pace steady --load 20"]
