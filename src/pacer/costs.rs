@@ -113,7 +113,7 @@ impl Costs {
     }
 
     /// By chance, over one frame in a hundred needs more than the head start. The further the dearest frames stand out,
-    /// the further the next will: with spiky costs this much more halves the misses, and with even ones it is next to 0.
+    /// the further the next will: with spiky costs this much more halves the misses. With even ones it is near 0.
     pub fn room_for_spikes(&self) -> Nanos {
         let all_but_one = self.len().saturating_sub(2) as f64 + 0.5;
         let second_dearest = self.rank::<CAPACITY>(all_but_one / self.len() as f64, f64::INFINITY);
