@@ -97,3 +97,13 @@ pub fn assert_keeps_time(summary: &Value) {
     let off = figure("ticks") + figure("dropped_ms") * 0.06 - figure("expected_ticks");
     assert!(figure("ticks") > 30.0 && off.abs() <= 10.0, "{summary}");
 }
+
+/// Runs a paced window for four seconds, with a cap below the display's rate.
+pub fn assert_keeps_time_and_cap(environment: &[(&str, &str)], max_fps: u64) {
+    let arguments = format!("--mode fixed --no-hud --size 200x120 --seconds 4 --pace low-lag --max-fps {max_fps}");
+    let summary = Program::start(environment, &arguments).summary();
+    assert_keeps_time(&summary);
+    assert!(summary["pacing"]["paced_frames"].as_u64().unwrap() > 0, "{summary}");
+    // Up to 40 frames go by before the display's rate is known.
+    assert!(summary["display"]["frames"].as_u64().unwrap() <= 4 * max_fps + 45, "{summary}");
+}

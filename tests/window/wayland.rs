@@ -4,21 +4,38 @@ use std::fs;
 use std::process::{Command, Stdio};
 
 use framestamp::demo::map::Image;
+use tempfile::TempDir;
 
-use crate::program::{Process, Program, assert_keeps_time, eventually};
+use crate::program::{Process, Program, assert_keeps_time, assert_keeps_time_and_cap, eventually};
+
+struct Weston {
+    _server: Process,
+    runtime: TempDir,
+}
+
+impl Weston {
+    fn start() -> Self {
+        let runtime = tempfile::tempdir().unwrap();
+        // `--debug` allows screenshots.
+        let arguments = "--backend=headless-backend.so --use-pixman --socket=test --width=400 --height=300 --debug";
+        let mut command = Command::new("weston");
+        command.args(arguments.split(' ')).env("XDG_RUNTIME_DIR", runtime.path()).stderr(Stdio::null());
+        let server = Process(command.spawn().unwrap());
+        eventually("weston", || runtime.path().join("test").exists().then_some(()));
+        Self { _server: server, runtime }
+    }
+
+    fn environment(&self) -> [(&str, &str); 2] {
+        [("XDG_RUNTIME_DIR", self.runtime.path().to_str().unwrap()), ("WAYLAND_DISPLAY", "test")]
+    }
+}
 
 #[test]
 #[ignore = "needs weston and lavapipe"]
 fn it_draws_keeps_time_and_reports_the_rate_that_it_really_sees() {
-    let runtime = tempfile::tempdir().unwrap();
-    let environment = [("XDG_RUNTIME_DIR", runtime.path().to_str().unwrap()), ("WAYLAND_DISPLAY", "test")];
-    // `--debug` allows screenshots.
-    let arguments = "--backend=headless-backend.so --use-pixman --socket=test --width=400 --height=300 --debug";
-    let weston = Command::new("weston").args(arguments.split(' ')).envs(environment).stderr(Stdio::null()).spawn();
-    let _weston = Process(weston.unwrap());
-    eventually("weston", || runtime.path().join("test").exists().then_some(()));
-
-    let map = runtime.path().join("magenta.png");
+    let weston = Weston::start();
+    let environment = weston.environment();
+    let map = weston.runtime.path().join("magenta.png");
     crate::picture::save_plain(&map, [255, 0, 255, 255]);
     let mut program =
         Program::start(&environment, &format!("--mode fixed --no-hud --fullscreen --map {}", map.display()));
@@ -48,4 +65,11 @@ fn it_draws_keeps_time_and_reports_the_rate_that_it_really_sees() {
     let refreshes_per_frame = if summary["display"]["missed"] == 0 { 1.0 } else { 3.0 };
     let seen = 0.95 * mean_hz..=1.05 * fastest_hz * refreshes_per_frame;
     assert!(seen.contains(&hz), "not within {seen:?}: {summary}");
+}
+
+#[test]
+#[ignore = "needs weston and lavapipe"]
+fn a_paced_window_keeps_time_and_its_cap() {
+    let weston = Weston::start();
+    assert_keeps_time_and_cap(&weston.environment(), 15);
 }

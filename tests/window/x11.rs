@@ -5,7 +5,7 @@ use std::time::Duration;
 use framestamp::demo::map::Image;
 
 use crate::picture::{colours, lane};
-use crate::program::{Program, assert_keeps_time, eventually, framestamp};
+use crate::program::{Program, assert_keeps_time, assert_keeps_time_and_cap, eventually, framestamp};
 use crate::xvfb::Xvfb;
 
 #[test]
@@ -157,10 +157,5 @@ fn what_the_system_cannot_do_is_refused_with_what_it_can() {
 #[ignore = "needs Xvfb and lavapipe"]
 fn a_paced_window_keeps_time_and_its_cap() {
     let xvfb = Xvfb::start(50);
-    let arguments = "--mode fixed --no-hud --size 200x120 --seconds 4 --pace low-lag --max-fps 30";
-    let summary = Program::start(&[("DISPLAY", &*xvfb.display)], arguments).summary();
-    assert_keeps_time(&summary);
-    assert!(summary["pacing"]["paced_frames"].as_u64().unwrap() > 0, "{summary}");
-    // Up to 40 frames go by before the display's rate is known.
-    assert!(summary["display"]["frames"].as_u64().unwrap() <= 4 * 30 + 45, "{summary}");
+    assert_keeps_time_and_cap(&[("DISPLAY", &*xvfb.display)], 30);
 }
