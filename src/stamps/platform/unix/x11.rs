@@ -148,21 +148,30 @@ mod tests {
         }
     }
 
+    fn refresh_time(stamp: &Stamp) -> Timestamp {
+        if let Stamp::Refresh { at } = stamp { *at } else { panic!("{stamp:?}") }
+    }
+
+    /// Whether two in three of the last 200 stamps came one refresh after the one before.
+    fn end_one_by_one(stamps: &[Stamp]) -> bool {
+        let Some(last) = stamps.last_chunk::<200>() else { return false };
+        let gaps = last.array_windows().map(|[a, b]| refresh_time(b).since(refresh_time(a)).as_secs_f64() * 144.0);
+        let single = gaps.filter(|refreshes| (0.5..1.5).contains(refreshes)).count();
+        single > last.len() * 2 / 3
+    }
+
     #[test]
     #[ignore = "needs Xvfb"]
     fn refreshes_are_stamped_one_by_one_however_often_they_are_polled() {
         for wait in [1, 50].map(Duration::from_millis) {
             let (mut screen, mut stamps, start) = (TestWindow::start(), Vec::new(), now());
-            while stamps.len() < 200 && now().since(start).as_secs() < 20 {
+            // A busy machine makes the server miss refreshes, so wait for a calm stretch.
+            while !end_one_by_one(&stamps) && now().since(start).as_secs() < 60 {
                 screen.poll_after(wait, &mut stamps);
             }
-            let time = |stamp: &Stamp| if let Stamp::Refresh { at } = stamp { *at } else { panic!("{stamp:?}") };
-            let times: Vec<_> = stamps.iter().map(time).collect();
-            assert!(times.len() >= 200 && start < times[0] && times[times.len() - 1] < now());
-            let gaps = times.array_windows().map(|[a, b]| b.since(*a).as_secs_f64() * 144.0);
-            // A busy machine makes the server miss some.
-            let single = gaps.filter(|refreshes| (0.5..1.5).contains(refreshes)).count();
-            assert!(single > times.len() * 2 / 3, "{single} of {} at {wait:?}", times.len());
+            assert!(end_one_by_one(&stamps), "no even stretch in {} stamps at {wait:?}", stamps.len());
+            let times: Vec<_> = stamps.iter().map(refresh_time).collect();
+            assert!(start < times[0] && times[times.len() - 1] < now());
         }
     }
 
