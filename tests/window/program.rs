@@ -92,6 +92,7 @@ impl Program {
 }
 
 /// `fixed` ran the ticks that were due, less those of any time that it dropped.
+/// Run it with `--no-hud`: unoptimised, the overlay draws too slowly to keep time.
 pub fn assert_keeps_time(summary: &Value) {
     let figure = |key: &str| summary["modes"]["fixed"][key].as_f64().unwrap();
     let off = figure("ticks") + figure("dropped_ms") * 0.06 - figure("expected_ticks");
