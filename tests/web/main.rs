@@ -30,8 +30,10 @@ fn modes(summary: &Value) -> Vec<&String> {
     summary["modes"].as_object().unwrap().keys().collect()
 }
 
+/// Waits for `count` more frames of the run itself, whose clocks start after the warm-up.
 fn draw_frames(browser: &Browser, count: u64) {
-    let drawn = browser.evaluate("stamps.length").as_u64().unwrap();
+    const WARM_UP_FRAMES: u64 = 3;
+    let drawn = browser.evaluate("stamps.length").as_u64().unwrap().max(WARM_UP_FRAMES);
     browser.wait_until(&format!("stamps.length >= {}", drawn + count));
 }
 
