@@ -4,6 +4,7 @@ mod browser;
 mod touch;
 
 use framestamp::demo::map::Image;
+use framestamp::demo::window::WARM_UP_FRAMES;
 use serde_json::{Value, json};
 
 use browser::Browser;
@@ -32,8 +33,7 @@ fn modes(summary: &Value) -> Vec<&String> {
 
 /// Waits for `count` more frames of the run itself, whose clocks start after the warm-up.
 fn draw_frames(browser: &Browser, count: u64) {
-    const WARM_UP_FRAMES: u64 = 3;
-    let drawn = browser.evaluate("stamps.length").as_u64().unwrap().max(WARM_UP_FRAMES);
+    let drawn = browser.evaluate("stamps.length").as_u64().unwrap().max(WARM_UP_FRAMES.into());
     browser.wait_until(&format!("stamps.length >= {}", drawn + count));
 }
 

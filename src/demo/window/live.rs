@@ -28,7 +28,7 @@ use crate::stamps::{self, Stamps};
 use crate::{Rate, Stamp, Timestamp};
 
 /// Frames drawn before the clocks start, because a driver compiles its shaders during the first ones.
-const WARM_UP_FRAMES: u32 = 3;
+pub const WARM_UP_FRAMES: u32 = 3;
 /// X11 tells frames apart by counting presents, so those of the warm-up are announced too, under this id.
 const WARM_UP_ID: u64 = u64::MAX;
 

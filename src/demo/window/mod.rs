@@ -30,6 +30,7 @@ use winit::event_loop::EventLoop;
 
 use app::App;
 use flags::WindowArgs;
+pub use live::WARM_UP_FRAMES;
 pub use no_screen::NoScreen;
 use no_screen::event_loop;
 
