@@ -51,7 +51,7 @@ pub mod stamps;
 
 pub use clock::{Basis, ClockStats, Frame, FrameClock, FrameLog, Placement, RefreshGrid, RefusedStamps, Stamp};
 pub use interval::{Interval, Missed};
-pub use pacer::{Backstop, Pace, PaceChoice, Pacer, ParsePaceError};
+pub use pacer::{Backstop, Pace, PaceChoice, PaceReason, PaceState, PaceStatus, Pacer, ParsePaceError};
 pub use step::{Advance, FixedStep};
 pub use time::{ParseRateError, Rate, Timestamp};
 

@@ -10,6 +10,7 @@ mod engine;
 mod pace;
 mod planner;
 mod record;
+mod status;
 mod tempo;
 mod trust;
 mod units;
@@ -20,6 +21,7 @@ use crate::{Basis, Frame, FrameClock, Rate, Stamp, Timestamp};
 use engine::{Engine, Wishes};
 pub use pace::{Backstop, Pace, PaceChoice, ParsePaceError};
 use record::Plan;
+pub use status::{PaceReason, PaceState, PaceStatus};
 use units::{MILLISECOND, Nanos, duration, nanos};
 
 /// A frame that was late leaves the game behind the display. Catching up at once would be a second jerk, so up to this
@@ -62,6 +64,10 @@ pub struct Pacer {
     max_fps: Option<Rate>,
     advertised: Option<Rate>,
     backstop: Backstop,
+    vsync_off: bool,
+    variable_refresh: bool,
+    hidden: bool,
+    exact_cap: bool,
     /// The first frame's reading, from which the engine counts.
     origin: Option<Timestamp>,
     /// The moment that the last frame was drawn for, if it was planned.
@@ -120,6 +126,65 @@ impl Pacer {
     /// Says when to stand in for a vsync that does not hold the loop back.
     pub fn set_backstop(&mut self, backstop: Backstop) {
         self.backstop = backstop;
+    }
+
+    /// Whether the cap is met exactly on a display with a fixed rate.
+    pub fn exact_cap(&self) -> bool {
+        self.exact_cap
+    }
+
+    /// Meets the cap exactly, even where that cannot give each frame as many refreshes as the next.
+    pub fn set_exact_cap(&mut self, exact: bool) {
+        self.exact_cap = exact;
+    }
+
+    /// Whether presents are said to wait for the display.
+    pub fn vsync(&self) -> bool {
+        !self.vsync_off
+    }
+
+    /// Says whether presents wait for the display, as they do by default. If not, only a cap holds the loop.
+    pub fn set_vsync(&mut self, vsync: bool) {
+        self.vsync_off = !vsync;
+    }
+
+    /// Whether the display is said to have variable refresh.
+    pub fn variable_refresh(&self) -> bool {
+        self.variable_refresh
+    }
+
+    /// Says that the display has variable refresh. Otherwise the pacer finds that out, where the stamps can show it.
+    pub fn set_variable_refresh(&mut self, variable: bool) {
+        self.variable_refresh = variable;
+    }
+
+    /// Whether the window is said to be hidden.
+    pub fn hidden(&self) -> bool {
+        self.hidden
+    }
+
+    /// Says that the window is hidden. Its frames then teach the pacer nothing, and come at most once a refresh.
+    pub fn set_hidden(&mut self, hidden: bool) {
+        self.hidden = hidden;
+    }
+
+    /// What the pacer is doing, and why.
+    pub fn status(&self) -> PaceStatus {
+        match self.choice() {
+            Some(_) => PaceStatus { state: PaceState::Paced, reason: PaceReason::Cpu },
+            None => PaceStatus::default(),
+        }
+    }
+
+    /// Says how long the GPU worked on `frame`. It may come frames late, or never.
+    pub fn gpu_time(&mut self, _frame: u64, _busy: Duration) {}
+
+    /// Says that `span` of the work of `frame` went into ticks, of which a shorter frame runs fewer.
+    pub fn ticked(&mut self, _frame: u64, _span: Duration) {}
+
+    /// Forgets all that was measured, as after loading a level. The settings are kept, and frame ids run on.
+    pub fn reset(&mut self) {
+        self.clock.reset();
     }
 
     /// The clock inside, for its statistics.

@@ -90,7 +90,7 @@ impl SimArgs {
             vrr,
             switch,
             stall,
-            workload: Workload::read(run.load_from.as_deref())?,
+            workload: Workload::of(run)?,
         };
         let mut session = Session::new(&run.output, run.record.as_deref(), run.load_from.as_deref().as_slice())?;
         simulation.run(&settings, |event| session.handle(event));

@@ -34,7 +34,7 @@ fn simulate(args: &WindowArgs, why: Error) -> Result<()> {
     log::warn!("{why}, so what follows is simulated");
     let (mut settings, length) = sim::plan(&args.run, args.default_settings());
     settings.modes = args.settings().modes;
-    let workload = Workload::read(args.run.load_from.as_deref())?;
+    let workload = Workload::of(&args.run)?;
     for hz in [60, 144] {
         print(&format!("\n== Simulated {hz} Hz display ==\n"))?;
         let mut session = Session::new(output, None, &[])?;

@@ -39,6 +39,10 @@ pub struct Disturbances {
     pub jitter: Duration,
     /// The least and the most work after it.
     pub load: (Duration, Duration),
+    /// The least and the most work for the GPU.
+    pub gpu_load: (Duration, Duration),
+    /// Work in each tick.
+    pub tick_load: Duration,
     /// The wall clock is rounded down to this, unless it is zero.
     pub clock_resolution: Duration,
 }
@@ -49,13 +53,21 @@ impl Disturbances {
     }
 
     pub fn pick_load(&self, random: &mut fastrand::Rng) -> Duration {
-        self.load.0 + self.load.1.saturating_sub(self.load.0).mul_f64(random.f64())
+        pick(self.load, random)
+    }
+
+    pub fn pick_gpu_load(&self, random: &mut fastrand::Rng) -> Duration {
+        pick(self.gpu_load, random)
     }
 
     pub fn coarsen(&self, now: Timestamp) -> Timestamp {
         let step = (self.clock_resolution.as_nanos() as u64).max(1);
         Timestamp::from_nanos(now.as_nanos() / step * step)
     }
+}
+
+fn pick((least, most): (Duration, Duration), random: &mut fastrand::Rng) -> Duration {
+    least + most.saturating_sub(least).mul_f64(random.f64())
 }
 
 /// A published bug, with the conditions under which it was seen.

@@ -79,9 +79,18 @@ pub struct RunArgs {
     /// Work after the clock is read
     #[arg(long, value_name = "MS|MIN:MAX", value_parser = values::load, help_heading = "Run")]
     pub load: Option<(Duration, Duration)>,
+    /// Work for the GPU
+    #[arg(long, value_name = "MS|MIN:MAX", value_parser = values::load, help_heading = "Run")]
+    pub gpu_load: Option<(Duration, Duration)>,
+    /// Work in each tick
+    #[arg(long, value_name = "MS", value_parser = values::work, help_heading = "Run")]
+    pub tick_load: Option<Duration>,
     /// More work: for each frame in turn, the time between two presents in this capture
     #[arg(long, value_name = "FILE", help_heading = "Run")]
     pub load_from: Option<PathBuf>,
+    /// The times of --load-from are the GPU's, and the CPU takes 0.3 of each
+    #[arg(long, requires = "load_from", help_heading = "Run")]
+    pub gpu_bound: bool,
     /// Round the wall clock down to this
     #[arg(long, value_name = "MS", value_parser = values::work, help_heading = "Run")]
     pub clock_res: Option<Duration>,
@@ -106,6 +115,8 @@ impl RunArgs {
         let disturbances = &mut settings.disturbances;
         disturbances.jitter = self.jitter.unwrap_or(disturbances.jitter);
         disturbances.load = self.load.unwrap_or(disturbances.load);
+        disturbances.gpu_load = self.gpu_load.unwrap_or(disturbances.gpu_load);
+        disturbances.tick_load = self.tick_load.unwrap_or(disturbances.tick_load);
         disturbances.clock_resolution = self.clock_res.unwrap_or(disturbances.clock_resolution);
         settings
     }

@@ -46,7 +46,7 @@ pub struct App {
 impl App {
     pub fn new(args: &WindowArgs, on_exit: OnExit) -> Result<Self> {
         let map = args.map.as_deref().map_or_else(Map::built_in, Map::load)?;
-        let workload = Workload::read(args.run.load_from.as_deref())?;
+        let workload = Workload::of(&args.run)?;
         let inputs: Vec<_> = map.sources().chain(args.run.load_from.as_deref()).collect();
         let session = Session::new(&args.run.output, args.run.record.as_deref(), &inputs)?;
         Ok(Self {

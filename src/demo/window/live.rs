@@ -199,7 +199,7 @@ impl Live {
         self.tell(&Event::Frame(disturbances.coarsen(now)));
         let frame = self.session.comparison().last_frame()?;
         self.stage.run(&self.screen, frame, &self.controls);
-        work_for(disturbances.pick_load(&mut self.random) + self.workload.cost_of(frame.id));
+        work_for(disturbances.pick_load(&mut self.random) + self.workload.work_of(frame.id).cpu);
         let id = frame.id;
         self.controls.watch(self.session.comparison());
         Some(id)

@@ -37,7 +37,7 @@ impl Simulation {
             game.begin_frame(reading);
 
             let hang = stall.take_if(|(at, _)| elapsed >= *at).map_or(Duration::ZERO, |(_, length)| length);
-            let work = settings.disturbances.pick_load(&mut random) + self.workload.cost_of(frame) + hang;
+            let work = settings.disturbances.pick_load(&mut random) + self.workload.work_of(frame).cpu + hang;
             let ready = match self.presentation {
                 Presentation::Fifo => reading + work,
                 Presentation::Mailbox => (reading + work).max(start + LEAST_FREE_FRAME),
