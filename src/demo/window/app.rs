@@ -13,8 +13,8 @@ use winit::window::WindowId;
 
 use super::flags::WindowArgs;
 use super::live::Live;
-use super::monitors;
-use super::screen::Screen;
+use super::system::monitors;
+use super::system::screen::Screen;
 use crate::demo::judge::summary::Summary;
 use crate::demo::map::Map;
 use crate::demo::session::Session;
@@ -118,7 +118,7 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         #[cfg(all(unix, not(target_vendor = "apple")))]
-        if super::lost_server::is_lost() {
+        if super::system::lost_server::is_lost() {
             return event_loop.exit();
         }
         // winit panics if the loop exits inside that callback. The redraw that is already requested comes back here.

@@ -7,16 +7,16 @@ use winit::event::{ElementState, Touch, TouchPhase, WindowEvent};
 use winit::window::Fullscreen;
 
 #[cfg(target_family = "wasm")]
-use super::address::Address;
-use super::command::Command;
+use super::browser::address::Address;
 use super::controls::Controls;
 use super::flags::WindowArgs;
-use super::keys::Keys;
-use super::pacer::WindowPacer;
-use super::scene::EAST;
-use super::schedule::Schedule;
-use super::screen::Screen;
+use super::input::command::Command;
+use super::input::keys::Keys;
 use super::stage::Stage;
+use super::stage::scene::EAST;
+use super::system::screen::Screen;
+use super::timing::pacer::WindowPacer;
+use super::timing::schedule::Schedule;
 use crate::demo::judge::summary::Summary;
 use crate::demo::loops::event::Event;
 use crate::demo::loops::label::Label;

@@ -1,29 +1,21 @@
 //! The live window. Its frames and stamps become the same events that the simulator makes.
 
-#[cfg(target_family = "wasm")]
-mod address;
+//!
+//! `app` is the event loop, and `live` runs each frame: `timing` says when, `input` changes the `controls`, and the
+//! `stage` draws the lanes and the `overlay` on a surface from the `system`.
+
 mod app;
-mod blind;
-mod command;
-mod controls;
-mod edge;
-pub mod flags;
-mod keys;
 #[cfg(any(target_family = "wasm", test))]
-mod link;
+mod browser;
+mod controls;
+pub mod flags;
+mod input;
 mod live;
-#[cfg(all(unix, not(target_vendor = "apple")))]
-mod lost_server;
-pub mod monitors;
-mod no_screen;
 mod overlay;
-mod pacer;
-mod scene;
-mod schedule;
-mod screen;
 mod stage;
+mod system;
+mod timing;
 mod tour;
-mod visibility;
 
 use anyhow::{Context, Result};
 use winit::event_loop::EventLoop;
@@ -31,8 +23,11 @@ use winit::event_loop::EventLoop;
 use app::App;
 use flags::WindowArgs;
 pub use live::WARM_UP_FRAMES;
-pub use no_screen::NoScreen;
-use no_screen::event_loop;
+#[cfg(all(unix, not(target_vendor = "apple")))]
+use system::lost_server;
+pub use system::monitors;
+pub use system::no_screen::NoScreen;
+use system::no_screen::event_loop;
 
 /// Returns at once, and leaves the window to the browser's event loop. `on_exit` is given the outcome.
 #[cfg(target_family = "wasm")]

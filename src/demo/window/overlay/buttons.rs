@@ -4,8 +4,8 @@ use egui::{Color32, CursorIcon, Rect, Sense, Ui, pos2, vec2};
 
 use super::style::{BRIGHT, BUTTON, BUTTON_UNDER_POINTER, GOOD, KEY, MARGIN, TEXT, Text};
 use crate::demo::loops::mode::Mode;
-use crate::demo::window::command::{Command, Panel};
 use crate::demo::window::controls::{Activity, Controls};
+use crate::demo::window::input::command::{Command, Panel};
 use crate::demo::window::tour::Stop;
 
 pub const GAP: f32 = 4.0;

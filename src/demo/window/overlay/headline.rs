@@ -2,7 +2,7 @@
 
 use super::style::{BAD, BRIGHT, DIM, GOOD, LARGE, Text};
 use crate::demo::loops::settings::Scenario;
-use crate::demo::window::blind::ROUNDS;
+use crate::demo::window::controls::blind::ROUNDS;
 use crate::demo::window::controls::{Activity, Controls};
 use crate::demo::window::tour::Stop;
 

@@ -6,8 +6,8 @@ use super::buttons::{Button, show_grid};
 use super::style::{BRIGHT, DIM, TEXT, Text, paragraph};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Scenario;
-use crate::demo::window::command::{Command, Panel};
 use crate::demo::window::controls::Controls;
+use crate::demo::window::input::command::{Command, Panel};
 
 const DIGITS: [&str; Mode::ALL.len()] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
 const TERMS: [(&str, &str); 6] = [

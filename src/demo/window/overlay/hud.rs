@@ -13,8 +13,8 @@ use crate::demo::judge::metrics::Span;
 use crate::demo::judge::summary::Summary;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Settings;
-use crate::demo::window::command::Command;
 use crate::demo::window::controls::{Activity, Controls};
+use crate::demo::window::input::command::Command;
 use crate::demo::window::tour::Stop;
 use crate::{Timestamp, stamps};
 

@@ -5,8 +5,8 @@ use egui::{Area, Color32, Frame, Id, Rect, ScrollArea, pos2, vec2};
 use super::buttons::{self, Button};
 use super::style::{BRIGHT, LARGE, MARGIN, Text};
 use super::{help, library, sliders};
-use crate::demo::window::command::{Command, Panel};
 use crate::demo::window::controls::Controls;
+use crate::demo::window::input::command::{Command, Panel};
 
 const GROUND: Color32 = Color32::from_rgb(22, 24, 32);
 const PADDING: f32 = 8.0;

@@ -11,9 +11,9 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::mode::Mode::{self, Accumulator, Fixed, FrameStamp, Interpolated, Naive};
 use crate::demo::loops::settings::Scenario;
 use crate::demo::sources::sim::{Advertised, Simulation};
-use crate::demo::window::command::Command;
 use crate::demo::window::controls::tests::controls;
 use crate::demo::window::controls::{Activity, Controls};
+use crate::demo::window::input::command::Command;
 
 const MONITORS: [&str; 6] = ["60", "59.94", "75", "120", "144", "240"];
 /// A pacer that starts from nothing must first see some frames miss.

@@ -1,8 +1,8 @@
 //! What a user can ask for, by key, mouse or touch.
 
-use super::scene::Heading;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Scenario;
+use crate::demo::window::stage::scene::Heading;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {

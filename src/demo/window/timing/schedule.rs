@@ -5,10 +5,10 @@ use std::time::Duration;
 use winit::monitor::MonitorHandle;
 use winit::window::Window;
 
-use super::flags::WindowArgs;
-use super::monitors;
 use super::pacer::WindowPacer;
-use super::visibility::Visibility;
+use crate::demo::window::flags::WindowArgs;
+use crate::demo::window::system::monitors;
+use crate::demo::window::system::visibility::Visibility;
 use crate::{Rate, Timestamp, stamps};
 
 /// How often the system is asked about the window's monitor and visibility.

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::controls::{Activity, Controls};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Settings;
 use crate::demo::milliseconds;
+use crate::demo::window::controls::{Activity, Controls};
 
 /// Each flag that the window can change, with its value unless it is not needed. A switch has an empty one.
 pub type Parameters = Vec<(&'static str, Option<String>)>;
@@ -79,8 +79,8 @@ pub fn query(old: &str, parameters: &Parameters) -> String {
 mod tests {
     use super::*;
     use crate::demo::loops::settings::Scenario;
-    use crate::demo::window::command::Command;
     use crate::demo::window::controls::tests::controls;
+    use crate::demo::window::input::command::Command;
 
     #[test]
     fn a_link_opens_on_what_was_shown() {

@@ -1,5 +1,7 @@
 //! What the window shows: a view of the scene for each lane, and the overlay on top.
 
+pub mod scene;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -9,13 +11,13 @@ use winit::window::Window;
 
 use super::controls::Controls;
 use super::overlay::{History, Overlay, Situation};
-use super::scene::Scene;
-use super::screen::Screen;
+use super::system::screen::Screen;
 use crate::demo::judge::comparison::Comparison;
 use crate::demo::judge::metrics::DrawnFrame;
 use crate::demo::map::Map;
 use crate::demo::render::{Renderer, View, Walker};
 use crate::{Timestamp, stamps};
+use scene::Scene;
 
 const NOTICE_LASTS: Duration = Duration::from_secs(10);
 

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-use super::controls::Controls;
 use super::link::{Parameters, parameters, query};
 use crate::Timestamp;
+use crate::demo::window::controls::Controls;
 
 /// Browsers refuse a page that rewrites its address too often, as a dragged slider would.
 const INTERVAL: Duration = Duration::from_millis(400);

@@ -4,9 +4,9 @@ use winit::event::KeyEvent;
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 use super::command::{Command, Panel};
-use super::scene::Heading;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Scenario;
+use crate::demo::window::stage::scene::Heading;
 
 const DIGITS: [KeyCode; Mode::ALL.len()] = {
     use KeyCode::*;

@@ -9,9 +9,9 @@ use winit::monitor::MonitorHandle;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::flags::WindowArgs;
 use super::no_screen::event_loop;
 use crate::demo::session::print;
+use crate::demo::window::flags::WindowArgs;
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(1280.0, 720.0);
 

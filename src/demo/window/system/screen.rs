@@ -8,9 +8,9 @@ use wgpu::{Backends, CurrentSurfaceTexture};
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::flags::PresentMode;
 use super::no_screen::NoScreen;
 use crate::demo::render::{DeviceErrors, choose_adapter, instance_descriptor, request_device};
+use crate::demo::window::flags::PresentMode;
 
 /// Tried in turn, since starting a back end that is not used costs time and memory. Only DX12 has stamps on Windows.
 const BACKENDS: &[Backends] = if cfg!(target_family = "wasm") {

@@ -1,9 +1,10 @@
 //! Everything that the user can change while the window is open, and how each command changes it.
 
-use super::blind::BlindTest;
-use super::command::{Command, Panel};
-use super::edge::EdgeWatch;
+pub mod blind;
+mod edge;
+
 use super::flags::WindowArgs;
+use super::input::command::{Command, Panel};
 use super::tour::{self, Stop};
 use crate::demo::judge::blind_score::BlindScore;
 use crate::demo::judge::comparison::Comparison;
@@ -12,6 +13,8 @@ use crate::demo::judge::summary::DisplaySummary;
 use crate::demo::loops::event::Event;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::{Scenario, Settings};
+use blind::BlindTest;
+use edge::EdgeWatch;
 
 /// Window pixels a second at scale factor 1: fast enough to show judder, slow enough for the eye to follow.
 const DEFAULT_SPEED: f64 = 240.0;
@@ -367,7 +370,7 @@ pub mod tests {
     use clap::{Args, FromArgMatches};
 
     use super::*;
-    use crate::demo::window::blind::ROUNDS;
+    use crate::demo::window::controls::blind::ROUNDS;
 
     pub fn controls(flags: &str) -> Controls {
         let command = WindowArgs::augment_args(clap::Command::new("framestamp")).no_binary_name(true);

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use winit::window::Window;
 
-use super::flags::WindowArgs;
-use super::monitors;
-use super::screen::Screen;
 use crate::demo::loops::event::Event;
 use crate::demo::loops::pacing::Decision;
+use crate::demo::window::flags::WindowArgs;
+use crate::demo::window::system::monitors;
+use crate::demo::window::system::screen::Screen;
 use crate::{Backstop, Pacer, Stamp, Timestamp, stamps};
 
 /// A browser's main thread cannot sleep.

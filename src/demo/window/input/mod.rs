@@ -1,0 +1,4 @@
+//! What the user asks for.
+
+pub mod command;
+pub mod keys;
