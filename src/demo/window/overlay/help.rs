@@ -9,7 +9,7 @@ use crate::demo::loops::settings::Scenario;
 use crate::demo::window::controls::Controls;
 use crate::demo::window::input::command::{Command, Panel};
 
-const DIGITS: [&str; Mode::ALL.len()] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
+const LANE_KEYS: [&str; 10] = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "E"];
 const TERMS: [(&str, &str); 6] = [
     ("Tick", "one step of the game. Each lane is one way to turn time into ticks."),
     ("Judder", "a frame that moves over 10% too far, or not far enough."),
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let lane = |(mode, key): (Mode, &'static str)| {
         Button::new(mode.name(), key, Command::Toggle(mode)).lit_if(controls.settings.modes.contains(&mode))
     };
-    let lanes: Vec<_> = Mode::ALL.into_iter().zip(DIGITS).map(lane).collect();
+    let lanes: Vec<_> = Mode::ALL.into_iter().zip(LANE_KEYS).map(lane).collect();
     show_grid(ui, &lanes, 112.0, controls);
     for (term, meaning) in TERMS {
         paragraph(ui, Text::new(TEXT).add(BRIGHT, term).add(DIM, ": ").add(DIM, meaning));
