@@ -52,7 +52,7 @@ pub mod stamps;
 pub use clock::{Basis, ClockStats, Frame, FrameClock, FrameLog, Placement, RefreshGrid, RefusedStamps, Stamp};
 pub use interval::{Interval, Missed};
 pub use pacer::{Backstop, Pace, PaceChoice, PaceReason, PaceState, PaceStatus, Pacer, ParsePaceError};
-pub use step::{Advance, FixedStep};
+pub use step::{Advance, FixedStep, TickSpans};
 pub use time::{ParseRateError, Rate, Timestamp};
 
 /// Compiles and runs the manual's snippets.

@@ -1,11 +1,24 @@
 //! The fixed-step accumulator.
 
-mod blend_hold;
+mod follower;
+mod phase_lock;
+mod tick_spans;
 
 use core::time::Duration;
 
 use crate::{Rate, Timestamp};
-use blend_hold::BlendHold;
+use follower::{Follower, FrameTicks};
+use phase_lock::{PhaseLock, Place};
+use tick_spans::TickTimeline;
+
+pub use tick_spans::TickSpans;
+
+/// The held blend's tolerance: a twentieth of what counts as a judder, and five times the gap from 59.94 Hz to 60.
+const HOLD_TOLERANCE: f64 = 0.005;
+/// A greater change of speed would itself be a judder.
+const MAX_LOCK_TOLERANCE: f64 = 0.1;
+/// The speed is averaged over this many seconds, so that sound which is resampled by it does not waver.
+const SPEED_SMOOTHING: f64 = 0.25;
 
 /// Turns the time between frames into a whole number of ticks and a blend between the last two.
 ///
@@ -38,7 +51,13 @@ pub struct FixedStep {
     remainder: u128,
     time_scale: f64,
     max_delta: Duration,
-    blend_hold: Option<BlendHold>,
+    holds_blend: bool,
+    lock_tolerance: f64,
+    lock: PhaseLock,
+    follower: Option<Follower>,
+    /// The recent mean of the factor by which the lock or the follower has stretched frames.
+    stretch: f64,
+    timeline: TickTimeline,
     ticks: u64,
     game_time: Duration,
 }
@@ -52,6 +71,7 @@ pub struct Advance {
     /// Where to draw between the state before the last tick and the state after it. At least 0, and below 1.
     pub blend: f32,
     /// The part of the delta that was thrown away because it was over [`FixedStep::max_delta`].
+    /// A step that [follows](FixedStep::follow) a server makes up for it in the next frames.
     pub dropped: Duration,
 }
 
@@ -67,7 +87,12 @@ impl FixedStep {
             remainder: 0,
             time_scale: 1.0,
             max_delta: Self::DEFAULT_MAX_DELTA,
-            blend_hold: None,
+            holds_blend: false,
+            lock_tolerance: 0.0,
+            lock: PhaseLock::new(),
+            follower: None,
+            stretch: 1.0,
+            timeline: TickTimeline::new(),
             ticks: 0,
             game_time: Duration::ZERO,
         }
@@ -147,13 +172,14 @@ impl FixedStep {
 
     /// Whether [`set_hold_blend`](Self::set_hold_blend) is on.
     pub const fn holds_blend(&self) -> bool {
-        self.blend_hold.is_some()
+        self.holds_blend
     }
 
     /// Saves up to a tick of lag, by running the game at most 0.5% fast or slow until frames fall just before ticks.
     ///
     /// It acts only where the tick rate and the frame rate nearly agree or divide, as 60 and 59.94 or 120 do, and
     /// takes up to a few seconds. It is off at first. Leave it off if the game must keep time with a server or music.
+    /// A [lock tolerance](Self::set_lock_tolerance) takes the place of the 0.5%.
     ///
     /// ```
     /// # use core::time::Duration;
@@ -166,20 +192,118 @@ impl FixedStep {
     /// assert!(step.blend() > 0.95);
     /// ```
     pub const fn set_hold_blend(&mut self, hold: bool) {
-        if hold != self.holds_blend() {
-            self.blend_hold = if hold { Some(BlendHold::new()) } else { None };
+        self.holds_blend = hold;
+        self.forget_unused_lock();
+    }
+
+    /// The last [`set_lock_tolerance`](Self::set_lock_tolerance), or 0.
+    pub const fn lock_tolerance(&self) -> f64 {
+        self.lock_tolerance
+    }
+
+    /// Locks ticks to frames, where running the game at most this `share` fast or slow can. For games that draw whole
+    /// ticks, such as emulators: each tick is then on the screen for as long as every other.
+    ///
+    /// 0.01 suits most, 0 turns it off, and the most is 0.1. The rates must nearly agree or divide, so 60 locks to 120
+    /// but not to 144. Frames are kept midway between ticks, unless the [blend is held](Self::set_hold_blend).
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// # use framestamp::{FixedStep, Rate};
+    /// let game_boy = Rate::new(4_194_304, 70_224).unwrap();
+    /// let mut step = FixedStep::new(game_boy);
+    /// step.set_lock_tolerance(0.01);
+    /// for _ in 0..600 {
+    ///     step.advance(Duration::from_secs_f64(1.0 / 60.05));
+    /// }
+    /// assert!(step.is_locked());
+    /// let samples_in_a_tick = 48_000.0 / (game_boy.as_hz() * step.speed());
+    /// assert!((samples_in_a_tick - 48_000.0 / 60.05).abs() < 0.01);
+    /// ```
+    pub const fn set_lock_tolerance(&mut self, share: f64) {
+        self.lock_tolerance = if share > 0.0 { share.min(MAX_LOCK_TOLERANCE) } else { 0.0 };
+        self.forget_unused_lock();
+    }
+
+    /// Whether the [lock](Self::set_lock_tolerance) or the [held blend](Self::set_hold_blend) keeps ticks to frames.
+    pub const fn is_locked(&self) -> bool {
+        self.lock.is_locked()
+    }
+
+    /// Seconds of game time in a real second: the time scale, as bent by a lock or by following a server.
+    ///
+    /// Resample sound by it, locked or not. It is smoothed in such a way that it adds up to the game's time.
+    pub const fn speed(&self) -> f64 {
+        self.time_scale * self.stretch
+    }
+
+    /// Keeps to a server: `tick` is what [`ticks`](Self::ticks) plus [`phase`](Self::phase) should be after the next
+    /// [`advance`](Self::advance). Call it in each frame or for each packet; in between, `tick` moves on with time.
+    ///
+    /// A difference of up to 100 ms, or four ticks if that is more, is closed by running at most 4% fast or slow.
+    /// Further behind, or after a stall, each frame runs [`max_delta`](Self::max_delta) until the game has caught up.
+    /// Further ahead, the game waits. Meanwhile there is no lock and no held blend. A `tick` that is not finite is
+    /// ignored.
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// # use framestamp::{FixedStep, Rate};
+    /// let mut step = FixedStep::new(Rate::hz(50));
+    /// step.set_ticks(9000);
+    /// for frame in 1..=200 {
+    ///     step.follow(9002.5 + f64::from(frame));
+    ///     step.advance(Duration::from_millis(20));
+    /// }
+    /// assert_eq!(step.ticks(), 9202);
+    /// ```
+    pub fn follow(&mut self, tick: f64) {
+        if tick.is_finite() {
+            self.follower.get_or_insert_default().aim_at(tick);
+            self.lock = PhaseLock::new();
         }
+    }
+
+    /// Ends [`follow`](Self::follow).
+    pub const fn stop_following(&mut self) {
+        self.follower = None;
+    }
+
+    /// How far the game is behind the tick that it [follows](Self::follow), if any. Negative if it is ahead.
+    ///
+    /// Where that is too far to run or to wait, load the server's state and call [`set_ticks`](Self::set_ticks).
+    pub fn ticks_behind(&self) -> Option<f64> {
+        self.follower.map(|follower| follower.target() - self.position())
     }
 
     /// Takes in the time since the last frame, best [`Frame::delta`](crate::Frame::delta).
     pub fn advance(&mut self, delta: Duration) -> Advance {
         let taken = delta.min(self.max_delta);
-        let passed = self.in_game_time(taken);
+        let passed = self.in_game_time(delta);
         self.game_time = self.game_time.saturating_add(passed);
         self.remainder += self.blended_rate.to_units(passed);
         let ticks = self.take_due_ticks();
         self.ticks = self.ticks.saturating_add(ticks.into());
         Advance { ticks, blend: self.blend(), dropped: delta - taken }
+    }
+
+    /// [`advance`](Self::advance), and the span of real time that each of its ticks stands for.
+    ///
+    /// `now` is when the frame read its input, on the input's clock. [`Frame::time`](crate::Frame::time) will not do:
+    /// it lies ahead, where no input is known. An event after the last span waits for a later frame's tick.
+    ///
+    /// ```
+    /// # use core::time::Duration;
+    /// # use framestamp::{FixedStep, Rate, Timestamp};
+    /// let ms = |millis| Timestamp::from(Duration::from_millis(millis));
+    /// let mut step = FixedStep::new(Rate::hz(100));
+    /// let (_, spans) = step.advance_at(Duration::from_millis(25), ms(1025));
+    /// assert!(spans.eq([ms(1000)..ms(1010), ms(1010)..ms(1020)]));
+    /// ```
+    pub fn advance_at(&mut self, delta: Duration, now: Timestamp) -> (Advance, TickSpans) {
+        let phase_before = self.phase();
+        let advance = self.advance(delta);
+        let spans = self.timeline.add_frame(now, delta, phase_before..self.phase(), advance.ticks);
+        (advance, spans)
     }
 
     /// The last [`Advance::blend`], for code that draws far from where the ticks run.
@@ -199,6 +323,11 @@ impl FixedStep {
         self.ticks
     }
 
+    /// Counts on from `ticks`, as a client does that joins a server. No tick is run, and nothing else changes.
+    pub const fn set_ticks(&mut self, ticks: u64) {
+        self.ticks = ticks;
+    }
+
     /// The time that has passed in the game: it follows the time scale, and leaves out what was dropped.
     ///
     /// It moves in every frame, and not only at ticks, so it suits shaders, tweens and an [`Interval`](crate::Interval).
@@ -206,20 +335,60 @@ impl FixedStep {
         self.game_time
     }
 
-    fn in_game_time(&mut self, span: Duration) -> Duration {
-        let nanos = Timestamp::from_duration(span).as_nanos();
-        let scaled = (nanos as f64 * self.time_scale + 0.5) as u64;
-        Duration::from_nanos(scaled.saturating_add_signed(self.bend(scaled)))
+    fn position(&self) -> f64 {
+        self.ticks as f64 + self.phase()
     }
 
-    /// The nanoseconds to add to a frame in order to hold the blend.
-    fn bend(&mut self, nanos: u64) -> i64 {
-        let phase = self.phase();
-        let length = nanos as f64 * self.blended_rate.as_hz() / 1e9;
-        match &mut self.blend_hold {
-            Some(hold) if nanos > 0 => (nanos as f64 * hold.bend(phase, length)) as i64,
-            _ => 0,
+    const fn wants_lock(&self) -> bool {
+        self.holds_blend || self.lock_tolerance > 0.0
+    }
+
+    const fn forget_unused_lock(&mut self) {
+        if !self.wants_lock() {
+            self.lock = PhaseLock::new();
         }
+    }
+
+    fn in_game_time(&mut self, delta: Duration) -> Duration {
+        let taken = delta.min(self.max_delta);
+        let nanos = self.scaled_nanos(taken);
+        if self.follower.is_none() && !self.wants_lock() {
+            self.stretch = 1.0;
+            return Duration::from_nanos(nanos);
+        }
+        let bent = nanos.saturating_add_signed(self.bend(delta, nanos));
+        if nanos > 0 {
+            let seconds = taken.as_secs_f64();
+            self.stretch += (bent as f64 / nanos as f64 - self.stretch) * seconds / (SPEED_SMOOTHING + seconds);
+        }
+        Duration::from_nanos(bent)
+    }
+
+    fn scaled_nanos(&self, span: Duration) -> u64 {
+        (Timestamp::from_duration(span).as_nanos() as f64 * self.time_scale + 0.5) as u64
+    }
+
+    /// The nanoseconds to add to the `nanos` that were taken of `delta`, in order to follow or to lock.
+    fn bend(&mut self, delta: Duration, nanos: u64) -> i64 {
+        let hz = self.blended_rate.as_hz();
+        let in_ticks = |nanos: u64| nanos as f64 * hz / 1e9;
+        let length = in_ticks(nanos);
+        if let Some(mut follower) = self.follower {
+            let frame = FrameTicks {
+                passed: in_ticks(self.scaled_nanos(delta)),
+                taken: length,
+                most: in_ticks(self.scaled_nanos(self.max_delta)),
+            };
+            let ticks = follower.correction(self.position(), frame, hz);
+            self.follower = Some(follower);
+            return (ticks / hz * 1e9) as i64;
+        }
+        if nanos == 0 {
+            return 0;
+        }
+        let tolerance = if self.lock_tolerance > 0.0 { self.lock_tolerance } else { HOLD_TOLERANCE };
+        let place = if self.holds_blend { Place::BeforeEdge } else { Place::Midway };
+        (nanos as f64 * self.lock.bend(self.phase(), length, tolerance, place)) as i64
     }
 
     fn take_due_ticks(&mut self) -> u32 {

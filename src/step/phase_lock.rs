@@ -1,27 +1,34 @@
-//! Steers the accumulator so that frames fall just before a tick's edge.
+//! Bends time so that frames keep one place among the ticks.
 //!
-//! A blend near 0 shows the tick before last, and a blend near 1 shows the last: up to a tick less lag.
 //! All spans here are in ticks.
 
-/// The largest change of speed: a twentieth of what counts as a judder, and five times the gap from 59.94 Hz to 60.
-const MAX_BEND: f64 = 0.005;
 /// How far before the edge a frame is held when frames are exact. Noisy frames are held further off.
 const LEAST_MARGIN: f64 = 0.02;
 /// The share of the way to its place that a frame is moved, so that noise is not chased.
 const GAIN: f64 = 0.125;
 /// The frame's length follows a change of monitor within a fraction of a second.
 const LENGTH_WEIGHT: f64 = 1.0 / 16.0;
-/// The misfit is averaged for longer, since it must be known to a fraction of `MAX_BEND`.
+/// The misfit is averaged for longer, since it must be known to a fraction of the tolerance.
 const MISFIT_SAMPLES: u32 = 64;
 /// Noise stays within this many times its mean size.
 const USUAL_SCATTERS: f64 = 3.0;
 /// Frames that scatter by more than this share of their spacing have no place to be held in.
 const MAX_SCATTER: f64 = 0.125;
 
+/// Where frames are kept.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct BlendHold {
+pub(super) enum Place {
+    /// A blend near 1 shows the last tick rather than the one before: up to a tick less lag.
+    BeforeEdge,
+    /// As far as can be from running a tick too many or too few.
+    Midway,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PhaseLock {
     usual_length: Option<f64>,
     fit: TickFit,
+    is_locked: bool,
 }
 
 /// How well frames keep to a whole number of them in each tick.
@@ -35,29 +42,37 @@ struct TickFit {
     samples: u32,
 }
 
-impl BlendHold {
+impl PhaseLock {
     pub const fn new() -> Self {
-        Self { usual_length: None, fit: TickFit::new(1) }
+        Self { usual_length: None, fit: TickFit::new(1), is_locked: false }
     }
 
-    /// The share by which to stretch a frame of this `length`, which begins at `phase`.
-    pub fn bend(&mut self, phase: f64, length: f64) -> f64 {
+    pub const fn is_locked(&self) -> bool {
+        self.is_locked
+    }
+
+    /// The share by which to stretch a frame of this `length`, which begins at `phase`. At most `tolerance`.
+    pub fn bend(&mut self, phase: f64, length: f64, tolerance: f64, place: Place) -> f64 {
         let usual = self.learn_length(length);
         let frames_per_tick = ((1.0 / usual + 0.5) as u32).max(1);
         if frames_per_tick != self.fit.frames_per_tick {
             self.fit = TickFit::new(frames_per_tick);
         }
-        self.fit.learn(length);
+        self.fit.learn(length, tolerance);
 
         let spacing = self.fit.spacing();
-        let can_keep_up = self.fit.creep.abs() < MAX_BEND * usual;
-        if !can_keep_up || self.fit.scatter > MAX_SCATTER * spacing {
+        let can_keep_up = self.fit.creep.abs() < tolerance * usual;
+        self.is_locked = can_keep_up && self.fit.scatter <= MAX_SCATTER * spacing;
+        if !self.is_locked {
             return 0.0;
         }
-        let margin = LEAST_MARGIN * spacing + 2.0 * self.fit.scatter;
+        let margin = match place {
+            Place::BeforeEdge => LEAST_MARGIN * spacing + 2.0 * self.fit.scatter,
+            Place::Midway => spacing / 2.0,
+        };
         let overshoot = fold(phase + length + margin, spacing);
         let correction = -GAIN * overshoot - self.fit.creep;
-        (correction / length).clamp(-MAX_BEND, MAX_BEND)
+        (correction / length).clamp(-tolerance, tolerance)
     }
 
     fn learn_length(&mut self, length: f64) -> f64 {
@@ -78,11 +93,11 @@ impl TickFit {
         1.0 / f64::from(self.frames_per_tick)
     }
 
-    fn learn(&mut self, length: f64) {
+    fn learn(&mut self, length: f64, tolerance: f64) {
         let mut misfit = fold(length, self.spacing());
         if self.samples == MISFIT_SAMPLES {
-            // Frames that catch up after a late one must not pass for another rate, which would end the hold.
-            let limit = MAX_BEND * self.spacing() + USUAL_SCATTERS * self.scatter;
+            // Frames that catch up after a late one must not pass for another rate, which would end the lock.
+            let limit = tolerance * self.spacing() + USUAL_SCATTERS * self.scatter;
             misfit = misfit.clamp(-limit, limit);
         }
         self.samples = MISFIT_SAMPLES.min(self.samples + 1);
