@@ -38,6 +38,8 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod clock;
+#[cfg(feature = "stamps-wgpu")]
+mod gpu_timer;
 mod interval;
 mod pacer;
 mod step;
@@ -50,6 +52,8 @@ pub mod demo;
 pub mod stamps;
 
 pub use clock::{Basis, ClockStats, Frame, FrameClock, FrameLog, Placement, RefreshGrid, RefusedStamps, Stamp};
+#[cfg(feature = "stamps-wgpu")]
+pub use gpu_timer::GpuTimer;
 pub use interval::{Interval, Missed};
 pub use pacer::{Backstop, Pace, PaceChoice, PaceReason, PaceState, PaceStatus, Pacer, ParsePaceError};
 pub use step::{Advance, FixedStep, TickSpans};
