@@ -1,9 +1,11 @@
 //! The program without a window, as a user runs it.
 
+mod ahead;
 mod bugs;
 mod clock;
 mod outputs;
 mod pacing;
+mod systems;
 mod timing;
 mod usage;
 

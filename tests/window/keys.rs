@@ -56,6 +56,8 @@ fn keys_pick_modes_and_scenarios() {
         ("2 3 4 5 6 7 8", "mode=naive+compensated+locked+accumulator+frame-stamp+interpolated+snapped+smoothed+fixed "),
         ("shift+4", "mode=accumulator "),
         ("4 9", "mode=accumulator+fixed "),
+        ("e", "mode=accumulator+fixed+ahead "),
+        ("shift+e", "mode=ahead "),
         ("c", "mode=naive+compensated tick-hz=10 stamps=auto jitter=1 load=0:0 clock-res=1"),
         ("r", "mode=accumulator+frame-stamp tick-hz=60 stamps=auto jitter=2 load=0:0 clock-res=1"),
         ("0", "mode=fixed tick-hz=60 stamps=auto jitter=0"),

@@ -19,7 +19,7 @@ pub struct FrameTiming {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LaneFrame {
     pub ticks: u32,
-    /// Where it drew, from the tick before last (0) to the last (1).
+    /// Where it drew, from the tick before last (0) to the last (1), and on to a predicted one (2).
     pub blend: f64,
     pub animation_ms: f64,
     /// The time that it was fed.
@@ -31,6 +31,13 @@ pub struct LaneFrame {
     /// How far the start of this frame's first tick is behind the time that it was fed.
     pub first_tick_ms: f64,
     pub dropped_ms: f64,
+}
+
+impl LaneFrame {
+    /// Whether it drew towards a tick that has not run yet.
+    pub fn is_predicted(&self) -> bool {
+        self.blend > 1.0
+    }
 }
 
 pub struct Lane {
@@ -58,7 +65,7 @@ impl Lane {
         }
     }
 
-    /// Only `fixed` has that option: the other modes stand for loops as games have them.
+    /// Only `fixed` has that option. It would only lengthen `ahead`'s jumps, and the rest are loops as games have them.
     pub fn set_hold_blend(&mut self, hold: bool) {
         self.step.set_hold_blend(hold && self.mode == Mode::Fixed);
     }
@@ -79,7 +86,11 @@ impl Lane {
         self.ticks += u64::from(ticks);
 
         let period_ms = 1e3 / self.rate.as_hz();
-        let blend = if self.mode.interpolates() { phase } else { 1.0 };
+        let blend = match self.mode {
+            Mode::Ahead => 1.0 + phase,
+            mode if mode.interpolates() => phase,
+            _ => 1.0,
+        };
         LaneFrame {
             ticks,
             blend,
@@ -94,7 +105,7 @@ impl Lane {
 
     fn delta(&mut self, timing: &FrameTiming) -> Duration {
         match self.mode {
-            Mode::FrameStamp | Mode::Fixed => timing.predicted_delta,
+            Mode::FrameStamp | Mode::Fixed | Mode::Ahead => timing.predicted_delta,
             Mode::Snapped => self.snapper.filter(timing.wall_delta, timing.refresh_period),
             Mode::Smoothed => self.smoother.filter(timing.wall_delta),
             _ => timing.wall_delta,
@@ -123,7 +134,8 @@ mod tests {
 
     fn run<const N: usize>(mode: Mode, tick_hz: u32, deltas_ms: [u64; N]) -> [LaneFrame; N] {
         let mut lane = Lane::new(mode, Rate::hz(tick_hz), None);
-        deltas_ms.map(|ms| lane.run(Some(&FrameTiming { wall_delta: Duration::from_millis(ms), ..Default::default() })))
+        let timing = |delta| FrameTiming { wall_delta: delta, predicted_delta: delta, refresh_period: None };
+        deltas_ms.map(|ms| lane.run(Some(&timing(Duration::from_millis(ms)))))
     }
 
     #[test]
@@ -143,5 +155,12 @@ mod tests {
         assert_eq!(frames.map(|frame| (frame.animation_ms, frame.lag_ms)), [(-75.0, 100.0), (25.0, 100.0)]);
         let frames = run(Mode::Accumulator, 10, [25, 100]);
         assert_eq!(frames.map(|frame| (frame.animation_ms, frame.lag_ms)), [(0.0, 25.0), (100.0, 25.0)]);
+    }
+
+    #[test]
+    fn drawing_ahead_is_not_behind_and_runs_no_more_ticks() {
+        let frames = run(Mode::Ahead, 10, [25, 100]);
+        let figures = frames.map(|frame| (frame.ticks, frame.animation_ms, frame.lag_ms));
+        assert_eq!(figures, [(0, 25.0, 0.0), (1, 125.0, 0.0)]);
     }
 }

@@ -14,13 +14,14 @@ pub enum Mode {
     Snapped,
     Smoothed,
     Fixed,
+    Ahead,
     /// Another game's loop, as it logged itself. It cannot be chosen, only replayed.
     Yours,
 }
 
 impl Mode {
     /// Those that `--mode` takes.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Naive,
         Self::Compensated,
         Self::Locked,
@@ -30,6 +31,7 @@ impl Mode {
         Self::Snapped,
         Self::Smoothed,
         Self::Fixed,
+        Self::Ahead,
     ];
     /// Those that the window runs unless told otherwise.
     pub const WINDOW_DEFAULT: [Self; 6] =
@@ -59,13 +61,14 @@ impl Mode {
             Self::Snapped => ("snapped", "draws between ticks, by rounded frame times"),
             Self::Smoothed => ("smoothed", "draws between ticks, by averaged frame times"),
             Self::Fixed => ("fixed", "draws each frame for the moment it will be seen"),
+            Self::Ahead => ("ahead", "like fixed, but predicts a tick, for less lag"),
             Self::Yours => ("yours", "your game's loop, as it logged itself"),
         }
     }
 
     /// Whether it draws between ticks, and not the last tick.
     pub fn interpolates(self) -> bool {
-        matches!(self, Self::Interpolated | Self::Snapped | Self::Smoothed | Self::Fixed)
+        matches!(self, Self::Interpolated | Self::Snapped | Self::Smoothed | Self::Fixed | Self::Ahead)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 
@@ -48,7 +48,7 @@ impl Claims {
         let failure = || format!("cannot write {name}");
         let is_new = !path.exists();
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(path).with_context(failure)?;
-        if !file.metadata()?.is_file() {
+        if is_windows_device(path) || !file.metadata().with_context(failure)?.is_file() {
             return Ok(Destination { name, sink: Sink::Open(file) });
         }
         // A link stays a link: what it points to is replaced.
@@ -56,7 +56,7 @@ impl Claims {
         if is_new {
             self.placeholders.push(real_path.clone());
         }
-        let handle = Handle::from_file(file)?;
+        let handle = Handle::from_file(file).with_context(failure)?;
         if let Some((_, other)) = self.uses.iter().find(|(used, _)| identify(used).as_ref() == Some(&handle)) {
             bail!("{name} would overwrite {other}");
         }
@@ -75,6 +75,14 @@ impl Drop for Claims {
             let _ = fs::remove_file(path);
         }
     }
+}
+
+/// `NUL`, `CON` or a named pipe. Their metadata is an error, or claims to be a file's.
+fn is_windows_device(path: &Path) -> bool {
+    let Ok(path) = std::path::absolute(path) else { return false };
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    // A drive can be reached in the same way, as in `\\.\C:\file`.
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 fn identify(path: &Path) -> Option<Handle> {

@@ -5,7 +5,7 @@ use crate::demo::loops::lane::LaneFrame;
 /// A turn counts as seen once the picture has gone the new way for this long, as it has after one whole 60 Hz tick.
 const SEEN_MS: f64 = 1e3 / 60.0;
 
-/// An input waits for the next frame that runs a tick, so each such frame is weighted by the time that it stands for.
+/// An input waits for the next frame that runs or predicts a tick. Each such frame is weighted by its time.
 #[derive(Clone, Copy, Default)]
 pub struct InputLag {
     since_tick_ms: f64,
@@ -17,7 +17,7 @@ pub struct InputLag {
 impl InputLag {
     pub fn ran(&mut self, frame: &LaneFrame, wall_delta_ms: f64) {
         self.since_tick_ms += wall_delta_ms;
-        if frame.ticks > 0 {
+        if frame.ticks > 0 || frame.is_predicted() {
             let span = std::mem::take(&mut self.since_tick_ms);
             self.weight += span;
             self.waits += span * span / 2.0;

@@ -8,7 +8,8 @@ use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Scenario;
 use crate::demo::window::stage::scene::Heading;
 
-const DIGITS: [KeyCode; Mode::ALL.len()] = {
+/// For the first nine modes.
+const DIGITS: [KeyCode; 9] = {
     use KeyCode::*;
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
 };
@@ -34,8 +35,8 @@ impl Keys {
         }
         let command = match (DIGITS.iter().position(|&digit| Some(digit) == code), &event.logical_key) {
             (_, Key::Character(sign)) if sign == "?" => Command::Panel(Panel::Help),
-            (Some(index), _) if self.shift => Command::Only(Mode::ALL[index]),
-            (Some(index), _) => Command::Toggle(Mode::ALL[index]),
+            (Some(index), _) => self.lane_command(Mode::ALL[index]),
+            (_, Key::Character(letter)) if letter.eq_ignore_ascii_case("e") => self.lane_command(Mode::Ahead),
             _ if code == Some(KeyCode::Digit0) => Command::Reset,
             (_, Key::Named(NamedKey::Space)) => Command::Pause,
             (_, Key::Named(NamedKey::Tab)) => Command::Panel(Panel::Settings),
@@ -48,6 +49,10 @@ impl Keys {
             _ => return None,
         };
         (pressed && (!event.repeat || command == Command::Step)).then_some(command)
+    }
+
+    fn lane_command(&self, mode: Mode) -> Command {
+        if self.shift { Command::Only(mode) } else { Command::Toggle(mode) }
     }
 
     /// The walker keeps going when the last key is let go.

@@ -26,14 +26,23 @@ struct Mover {
     heading: Heading,
     /// Each tick takes one, so a tap between two ticks is not lost.
     turns: VecDeque<Heading>,
+    /// Map pixels a tick.
+    step: f64,
     walked: f64,
     blend: f64,
 }
 
 impl Scene {
     pub fn new(start: [f64; 2], lanes: usize) -> Self {
-        let mover =
-            Mover { previous: start, current: start, heading: EAST, turns: VecDeque::new(), walked: 0.0, blend: 1.0 };
+        let mover = Mover {
+            previous: start,
+            current: start,
+            heading: EAST,
+            turns: VecDeque::new(),
+            step: 0.0,
+            walked: 0.0,
+            blend: 1.0,
+        };
         Self { movers: vec![mover; lanes] }
     }
 
@@ -54,13 +63,28 @@ impl Scene {
     /// Runs each lane's ticks, of `step` map pixels each.
     pub fn run(&mut self, lanes: &[LaneFrame], step: f64) {
         for (mover, lane) in self.movers.iter_mut().zip(lanes) {
-            (0..lane.ticks).for_each(|_| mover.tick(step));
+            mover.step = step;
+            (0..lane.ticks).for_each(|_| mover.tick());
             mover.blend = lane.blend;
         }
     }
 
     pub fn walker(&self, lane: usize) -> Walker {
-        let Mover { previous, current, heading, walked, blend, .. } = &self.movers[lane];
+        let mover = &self.movers[lane];
+        if mover.blend > 1.0 { mover.predicted().walker() } else { mover.walker() }
+    }
+}
+
+impl Mover {
+    /// A copy that has run the next tick, with the input that is waiting for it.
+    fn predicted(&self) -> Self {
+        let mut copy = Self { blend: self.blend - 1.0, ..self.clone() };
+        copy.tick();
+        copy
+    }
+
+    fn walker(&self) -> Walker {
+        let Self { previous, current, heading, walked, blend, .. } = self;
         let facing = match heading {
             [1, _] => Facing::Right,
             [-1, _] => Facing::Left,
@@ -70,16 +94,14 @@ impl Scene {
         let position = [0, 1].map(|axis| previous[axis] + (current[axis] - previous[axis]) * blend);
         Walker { position, facing, stride: (walked / STRIDE_LENGTH % f64::from(Walker::STRIDES)) as u32 }
     }
-}
 
-impl Mover {
-    fn tick(&mut self, step: f64) {
+    fn tick(&mut self) {
         self.heading = self.turns.pop_front().unwrap_or(self.heading);
         let direction = self.heading.map(f64::from);
         let length = direction[0].hypot(direction[1]).max(1.0);
         self.previous = self.current;
-        self.current = [0, 1].map(|axis| self.current[axis] + direction[axis] / length * step);
-        self.walked += step;
+        self.current = [0, 1].map(|axis| self.current[axis] + direction[axis] / length * self.step);
+        self.walked += self.step;
     }
 }
 
@@ -100,6 +122,19 @@ mod tests {
         assert_eq!([0, 1].map(|lane| scene.walker(lane).position), [[0.0, 0.0], [0.0, -4.0]]);
         scene.run(&[lane(2, 1.0), lane(1, 1.0)], 4.0);
         assert_eq!([0, 1].map(|lane| scene.walker(lane).position), [[4.0, -4.0]; 2]);
+    }
+
+    #[test]
+    fn a_prediction_answers_a_key_at_once_and_leaves_it_for_the_real_tick() {
+        let mut scene = Scene::new([0.0, 0.0], 2);
+        let run = |scene: &mut Scene, ticks, phase: f64| {
+            scene.run(&[lane(ticks, phase), lane(ticks, 1.0 + phase)], 4.0);
+            [0, 1].map(|lane| scene.walker(lane).position[0])
+        };
+        assert_eq!(run(&mut scene, 1, 0.25), [1.0, 5.0]);
+        scene.steer([-1, 0]);
+        assert_eq!(run(&mut scene, 0, 0.75), [3.0, 1.0]);
+        assert_eq!(run(&mut scene, 1, 0.25), [3.0, -1.0]);
     }
 
     #[test]
