@@ -2,6 +2,7 @@
 
 mod cases;
 mod command;
+mod gpu_time;
 mod images;
 mod leniency;
 mod loading;

@@ -114,7 +114,7 @@ fn no_seam_bleed_or_shimmer_near_the_origin_or_far_from_it() {
 #[ignore = "needs Mesa's EGL"]
 #[cfg(target_os = "linux")]
 fn gl_draws_the_same() {
-    Rig::on(Headless::with_backends(wgpu::Backends::GL).unwrap(), &harsh_map("")).sweep([1e7, -12.0]);
+    Rig::on(Headless::with_backends(&[wgpu::Backends::GL]).unwrap(), &harsh_map("")).sweep([1e7, -12.0]);
 }
 
 #[test]

@@ -147,6 +147,8 @@ fn what_the_system_cannot_do_is_refused_with_what_it_can() {
         ("gl", "--present-mode mailbox", 1, "offers only fifo"),
         ("dx12", "--mode naive", 0, "no graphics adapter"),
         ("dx12", "--json", 1, "no graphics adapter"),
+        ("vulcan", "--mode naive", 1, "no back end \"vulcan\""),
+        ("dx12,gl", "--size 64x64 --seconds 0.1 --json", 0, "\"backend\": \"gl\""),
     ] {
         let (status, text) = run(backend, arguments);
         assert!(status == wanted_status && text.contains(words), "{arguments}: {status}, {text}");
@@ -158,4 +160,15 @@ fn what_the_system_cannot_do_is_refused_with_what_it_can() {
 fn a_paced_window_keeps_time_and_its_cap() {
     let xvfb = Xvfb::start(50);
     assert_keeps_time_and_cap(&[("DISPLAY", &*xvfb.display)], 30);
+}
+
+#[test]
+#[ignore = "needs Xvfb and lavapipe"]
+fn added_work_holds_the_frames_back() {
+    let xvfb = Xvfb::start(60);
+    for (load, least_ms) in [("--tick-hz 10 --tick-load 120", 45.0), ("--gpu-load 500", 50.0)] {
+        let summary = xvfb.run(&format!("--mode fixed --no-hud --size 64x64 --seconds 3 {load}")).summary();
+        let figure = |key: &str| summary["display"][key].as_f64().unwrap();
+        assert!(1e3 * figure("seconds") / figure("frames") > least_ms, "{load}: {summary}");
+    }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use crate::GpuTimer;
 use crate::demo::map::{Colour, Point};
 
 /// The format of the atlas and the canvases. It is not sRGB, so that blending matches Tiled's.
@@ -9,14 +10,16 @@ pub const ART_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 /// The corners of the unit square, as two triangles.
 pub const QUAD: [[usize; 2]; 6] = [[0, 0], [1, 0], [0, 1], [0, 1], [1, 0], [1, 1]];
 
-/// Asks for no more than WebGL2 promises, except for a window as large as the adapter can draw.
+/// Asks for no more than WebGL2 promises, except for timing, and a window as large as the adapter can draw.
 pub async fn request_device(adapter: &wgpu::Adapter) -> Result<(wgpu::Device, wgpu::Queue)> {
     let descriptor = wgpu::DeviceDescriptor {
+        required_features: adapter.features() & GpuTimer::FEATURES,
         required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     };
-    adapter.request_device(&descriptor).await.with_context(|| format!("cannot use the GPU {}", adapter.get_info().name))
+    let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+    adapter.request_device(&descriptor).await.with_context(|| format!("cannot use the GPU {name} with {backend}"))
 }
 
 pub fn texture(device: &wgpu::Device, [width, height]: [u32; 2], usage: wgpu::TextureUsages) -> wgpu::Texture {

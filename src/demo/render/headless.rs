@@ -5,6 +5,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result, ensure};
 
 use super::adapter::{choose_adapter, instance_descriptor};
+use super::backends;
 use super::canvas;
 use super::errors::DeviceErrors;
 use super::gpu;
@@ -16,24 +17,27 @@ use crate::demo::map::{Image, Map, Rect};
 const PART_SIDE: f64 = 2048.0;
 
 pub struct Headless {
-    device: wgpu::Device,
-    queue: wgpu::Queue,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
     errors: DeviceErrors,
 }
 
 impl Headless {
-    /// Uses any adapter, or one of the kind that `WGPU_BACKEND` asks for.
+    /// Uses the first back end that works, of those that the window would try.
     pub fn new() -> Result<Self> {
-        Self::with_backends(wgpu::Backends::from_env().unwrap_or_default())
+        Self::with_backends(&backends::to_try()?)
     }
 
-    pub fn with_backends(backends: wgpu::Backends) -> Result<Self> {
-        let descriptor = instance_descriptor(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), backends);
-        let adapter = pollster::block_on(choose_adapter(&wgpu::Instance::new(descriptor), None))?;
-        let adapter =
-            adapter.context("no GPU was found; a software one will do, such as Debian's mesa-vulkan-drivers")?;
-        let (device, queue) = pollster::block_on(request_device(&adapter))?;
-        Ok(Self { errors: DeviceErrors::watch(&device), device, queue })
+    pub fn with_backends(to_try: &[wgpu::Backends]) -> Result<Self> {
+        let opened = pollster::block_on(backends::first_working(to_try, Self::open))?;
+        opened.with_context(|| format!("no graphics adapter was found; {}", backends::advice()))
+    }
+
+    async fn open(backend: wgpu::Backends) -> Result<Option<Self>> {
+        let descriptor = instance_descriptor(wgpu::InstanceDescriptor::new_without_display_handle_from_env(), backend);
+        let Some(adapter) = choose_adapter(&wgpu::Instance::new(descriptor), None).await? else { return Ok(None) };
+        let (device, queue) = request_device(&adapter).await?;
+        Ok(Some(Self { errors: DeviceErrors::watch(&device), device, queue }))
     }
 
     pub fn renderer(&self, map: &Map) -> Result<Renderer> {
@@ -111,7 +115,8 @@ impl Headless {
         Ok(())
     }
 
-    fn wait(&self) -> Result<()> {
+    /// Waits for all that was submitted.
+    pub fn wait(&self) -> Result<()> {
         let finished = self.device.poll(wgpu::PollType::wait_indefinitely());
         self.errors.check()?;
         finished.map(drop).context("the GPU did not finish")

@@ -5,11 +5,13 @@
 
 mod adapter;
 mod atlas;
+pub mod backends;
 mod canvas;
 mod errors;
 mod gpu;
 mod headless;
 mod lens;
+mod load;
 mod meshes;
 mod pipelines;
 mod renderer;
@@ -20,6 +22,7 @@ pub use adapter::{choose_adapter, instance_descriptor};
 pub use errors::DeviceErrors;
 pub use gpu::request_device;
 pub use headless::Headless;
+pub use load::GpuLoad;
 pub use meshes::Meshes;
 pub use renderer::{Renderer, View, ZOOM};
 pub use walker::{Facing, Walker};

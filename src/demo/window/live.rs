@@ -13,6 +13,7 @@ use super::flags::WindowArgs;
 use super::input::command::Command;
 use super::input::keys::Keys;
 use super::stage::Stage;
+use super::stage::gpu_work::GpuWork;
 use super::stage::scene::EAST;
 use super::system::screen::Screen;
 use super::timing::pacer::WindowPacer;
@@ -22,7 +23,7 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::label::Label;
 use crate::demo::loops::origin::Origin;
 use crate::demo::map::Map;
-use crate::demo::session::Session;
+use crate::demo::session::{Session, interrupt};
 use crate::demo::sources::workload::Workload;
 use crate::stamps::{self, Stamps};
 use crate::{Rate, Stamp, Timestamp};
@@ -31,10 +32,13 @@ use crate::{Rate, Stamp, Timestamp};
 pub const WARM_UP_FRAMES: u32 = 3;
 /// X11 tells frames apart by counting presents, so those of the warm-up are announced too, under this id.
 const WARM_UP_ID: u64 = u64::MAX;
+/// In one frame, so that the window still answers when ticks cost far more than they stand for.
+const MOST_TICK_WORK: Duration = Duration::from_secs(1);
 
 pub struct Live {
     stamps: Stamps,
     stage: Stage,
+    gpu: GpuWork,
     screen: Screen,
     session: Session,
     schedule: Schedule,
@@ -67,6 +71,7 @@ impl Live {
         let mut live = Self {
             stamps,
             stage: Stage::new(&screen, map, args.zoom, controls.settings_to_run().modes.len())?,
+            gpu: GpuWork::new(&screen, args)?,
             #[cfg(target_family = "wasm")]
             address: Address::new(&controls),
             schedule: Schedule::new(&screen.window, args),
@@ -106,7 +111,7 @@ impl Live {
             // Without a keyboard there is no other way back.
             WindowEvent::MouseInput { state: ElementState::Released, .. }
             | WindowEvent::Touch(Touch { phase: TouchPhase::Ended, .. })
-                if !self.controls.show_overlay && !self.controls.flags.no_hud =>
+                if !self.controls.show_overlay && (!self.controls.flags.no_hud || cfg!(target_family = "wasm")) =>
             {
                 self.obey(Command::Overlay);
             }
@@ -161,7 +166,9 @@ impl Live {
     }
 
     fn frame(&mut self) -> Result<()> {
-        self.screen.set_paced(self.pacer.is_pacing());
+        if self.controls.settings.pacing.is_on() {
+            self.screen.make_room_for_pacing();
+        }
         let Some(texture) = self.screen.acquire()? else {
             self.schedule.retry_soon(stamps::now());
             return Ok(());
@@ -169,7 +176,7 @@ impl Live {
         self.stamps.after_acquire(&self.screen.surface);
         self.apply_controls();
         let id = (self.warm_up_frames == 0).then(|| self.simulate()).flatten();
-        self.stage.draw(&self.screen, &texture.texture, self.session.comparison(), &mut self.controls);
+        self.draw(&texture.texture, id);
 
         self.pacer.before_present(id, &self.screen.window);
         self.stamps.before_present(id.unwrap_or(WARM_UP_ID));
@@ -189,7 +196,8 @@ impl Live {
     /// Jitter, the clock, the ticks and the load. Returns the frame's id.
     fn simulate(&mut self) -> Option<u64> {
         let disturbances = self.controls.settings.disturbances;
-        work_for(disturbances.pick_jitter(&mut self.random));
+        let jitter = disturbances.pick_jitter(&mut self.random);
+        self.work_for(jitter);
         self.collect_stamps();
         let now = stamps::now();
         self.schedule.started(now);
@@ -199,10 +207,47 @@ impl Live {
         self.tell(&Event::Frame(disturbances.coarsen(now)));
         let frame = self.session.comparison().last_frame()?;
         self.stage.run(&self.screen, frame, &self.controls);
-        work_for(disturbances.pick_load(&mut self.random) + self.workload.work_of(frame.id).cpu);
         let id = frame.id;
+        // A game has one loop, so only the last lane's ticks cost time.
+        let lane = frame.lanes[self.session.comparison().settings().modes.len() - 1];
+        let ticking = self.work_for((disturbances.tick_load * lane.ticks).min(MOST_TICK_WORK));
+        self.pacer.ticked(id, ticking);
+        if lane.is_predicted() {
+            self.work_for(disturbances.tick_load);
+        }
+        let load = disturbances.pick_load(&mut self.random) + self.workload.work_of(id).cpu;
+        self.work_for(load);
         self.controls.watch(self.session.comparison());
         Some(id)
+    }
+
+    /// Spins, as work would, and returns how long that took. A sleep would end when the scheduler pleases.
+    fn work_for(&self, span: Duration) -> Duration {
+        let start = stamps::now();
+        loop {
+            let now = stamps::now();
+            // A capture's loading screen can be seconds of work.
+            if now.since(start) >= span || self.is_over(now) || interrupt::requested() {
+                return now.since(start);
+            }
+            std::hint::spin_loop();
+        }
+    }
+
+    /// `id` is `None` during the warm-up.
+    fn draw(&mut self, target: &wgpu::Texture, id: Option<u64>) {
+        self.stage.history.pace_status = self.pacer.status();
+        let encoder = self.stage.draw(&self.screen, target, self.session.comparison(), &mut self.controls);
+        let settings = &self.controls.settings;
+        let load_of = |id| settings.disturbances.pick_gpu_load(&mut self.random) + self.workload.work_of(id).gpu;
+        let load = id.map_or(Duration::ZERO, load_of);
+        // Timing costs a little, so it is left out when nothing reads it.
+        let is_timed = settings.pacing.is_on() || self.controls.show_overlay;
+        self.gpu.submit(&self.screen, encoder, load, id.filter(|_| is_timed));
+        for (frame, busy) in self.gpu.times() {
+            self.pacer.gpu_time(frame, busy);
+            self.stage.history.add_gpu_time(busy);
+        }
     }
 
     fn apply_controls(&mut self) {
@@ -255,12 +300,4 @@ impl Live {
 
 fn is_of_warm_up(stamp: &Stamp) -> bool {
     matches!(stamp, Stamp::Shown { frame: WARM_UP_ID, .. } | Stamp::Discarded { frame: WARM_UP_ID })
-}
-
-/// Spins, as work would. A sleep would end when the scheduler pleases.
-fn work_for(span: Duration) {
-    let end = stamps::now() + span;
-    while stamps::now() < end {
-        std::hint::spin_loop();
-    }
 }

@@ -1,4 +1,6 @@
-//! The status: whether to trust the comparison, what the display does, and which disturbances are injected.
+//! The status: whether to trust the comparison, what the display and the pacer do, and which disturbances are injected.
+
+use std::time::Duration;
 
 use super::history::History;
 use super::style::{BAD, BRIGHT, DIM, GOOD, KEY, TEXT, Text, unbroken};
@@ -9,6 +11,9 @@ use crate::demo::milliseconds;
 use crate::demo::window::controls::{Activity, Controls};
 use crate::demo::window::tour::Stop;
 
+/// A browser decides when frames start.
+const CAN_PACE: bool = !cfg!(target_family = "wasm");
+
 /// In the first second, one late frame would swing every verdict.
 pub fn has_measured(display: &DisplaySummary) -> bool {
     display.seconds >= 1.0
@@ -18,7 +23,7 @@ pub fn text(summary: &Summary, history: &History, controls: &Controls) -> Text {
     let Summary { display, pacing, .. } = summary;
     // Here the misses are the point, and the headline has said so.
     let is_judged = has_measured(display) && !matches!(controls.activity, Activity::Tour(Stop::Load));
-    let light = is_judged.then(|| validity(display, history.missed_share(), pacing.pace));
+    let light = is_judged.then(|| validity(display, history.missed_share(), CAN_PACE.then_some(pacing.pace)));
 
     let mut text = Text::new(TEXT - 1.0);
     if controls.paused {
@@ -35,8 +40,12 @@ pub fn text(summary: &Summary, history: &History, controls: &Controls) -> Text {
         ("missed ", BRIGHT, display.counted_misses().map_or("-".into(), |missed| missed.to_string())),
         ("stamps ", BRIGHT, display.source.clone()),
     ];
-    if pacing.pace != Pace::Off {
+    facts.extend(history.mean_gpu_time().map(|busy| ("GPU ", BRIGHT, format!("{:.1} ms", milliseconds(busy)))));
+    if pacing.pace != Pace::Off && !CAN_PACE {
+        facts.push(("pace ", BRIGHT, format!("{}: a page cannot pace", pacing.pace)));
+    } else if pacing.pace != Pace::Off {
         facts.push(("pace ", BRIGHT, format!("{}: {}", pacing.pace, pacing.choice())));
+        facts.push(("", BRIGHT, history.pace_status.to_string()));
     }
     facts.extend(disturbances(controls).into_iter().map(|disturbance| ("added ", KEY, disturbance)));
     for (label, colour, value) in facts {
@@ -51,13 +60,18 @@ pub fn text(summary: &Summary, history: &History, controls: &Controls) -> Text {
 
 fn disturbances(controls: &Controls) -> Vec<String> {
     let disturbances = controls.settings.disturbances;
-    let [jitter, least, most, resolution] =
-        [disturbances.jitter, disturbances.load.0, disturbances.load.1, disturbances.clock_resolution]
-            .map(milliseconds);
-    let load = if least == most { format!("load {most} ms") } else { format!("load {least}-{most} ms") };
+    let [jitter, tick_load, resolution] =
+        [disturbances.jitter, disturbances.tick_load, disturbances.clock_resolution].map(milliseconds);
+    let load = |name: &str, (least, most): (Duration, Duration)| {
+        let [least, most] = [least, most].map(milliseconds);
+        let words = if least == most { format!("{name} {most} ms") } else { format!("{name} {least}-{most} ms") };
+        (most > 0.0, words)
+    };
     let all = [
         (jitter > 0.0, format!("jitter {jitter} ms")),
-        (most > 0.0, load),
+        load("load", disturbances.load),
+        load("GPU load", disturbances.gpu_load),
+        (tick_load > 0.0, format!("{tick_load} ms a tick")),
         (controls.flags.run.load_from.is_some(), "a capture's load".into()),
         (resolution > 0.0, format!("{resolution} ms clock")),
         (controls.snap_pixels, "whole pixels".into()),
@@ -66,16 +80,22 @@ fn disturbances(controls: &Controls) -> Vec<String> {
     all.into_iter().filter_map(|(injected, words)| injected.then_some(words)).collect()
 }
 
-fn validity(display: &DisplaySummary, missed_share: Option<f64>, pace: Pace) -> Result<(), String> {
+/// `pace` is `None` where there can be no pacing.
+fn validity(display: &DisplaySummary, missed_share: Option<f64>, pace: Option<Pace>) -> Result<(), String> {
+    let is_paced = pace.is_some_and(|pace| pace != Pace::Off);
+    let cure = match pace {
+        None => "",
+        Some(Pace::Off) => ". Press V to pace",
+        Some(_) => ", even paced",
+    };
     Err(match missed_share {
         _ if display.evidence == Evidence::None => {
             "No display times here: speed is measured, but judder only your eyes can judge".into()
         }
-        _ if !display.steady && pace == Pace::Off => {
-            "No steady refresh (variable refresh, or vsync off): fixed has little to gain. Press V to pace".into()
+        _ if !display.steady && !is_paced => {
+            format!("No steady refresh (variable refresh, or vsync off): fixed has little to gain{cure}")
         }
         Some(share) if share > MAX_MISSED_SHARE => {
-            let cure = if pace == Pace::Off { ". Press V to pace" } else { ", even paced" };
             format!("This machine misses {:.0}% of refreshes, which makes every lane judder{cure}", share * 100.0)
         }
         _ => return Ok(()),
@@ -98,19 +118,20 @@ mod tests {
             tick_hz: 60.0,
             ..DisplaySummary::default()
         };
-        assert_eq!(validity(&good, Some(0.01), Pace::Off), Ok(()));
-        assert!(validity(&good, Some(0.2), Pace::Off).unwrap_err().contains("misses 20%"));
-        assert!(validity(&good, Some(0.2), Pace::Off).unwrap_err().contains("Press V"));
-        assert!(!validity(&good, Some(0.2), Pace::Steady).unwrap_err().contains("Press V"));
-        assert!(
-            validity(&DisplaySummary { steady: false, ..good.clone() }, None, Pace::Off)
-                .unwrap_err()
-                .contains("variable refresh")
-        );
-        assert!(
-            validity(&DisplaySummary { evidence: Evidence::None, ..good }, None, Pace::Off)
-                .unwrap_err()
-                .contains("No display times")
-        );
+        let unsteady = DisplaySummary { steady: false, ..good.clone() };
+        let untimed = DisplaySummary { evidence: Evidence::None, ..good.clone() };
+        assert_eq!(validity(&good, Some(0.01), Some(Pace::Off)), Ok(()));
+        assert_eq!(validity(&unsteady, None, Some(Pace::Steady)), Ok(()));
+        for (display, missed_share, pace, start, end) in [
+            (&good, Some(0.2), Some(Pace::Off), "This machine misses 20%", "Press V to pace"),
+            (&good, Some(0.2), Some(Pace::Steady), "This machine misses 20%", "even paced"),
+            (&good, Some(0.2), None, "This machine misses 20%", "every lane judder"),
+            (&unsteady, None, Some(Pace::Off), "No steady refresh", "Press V to pace"),
+            (&unsteady, None, None, "No steady refresh", "little to gain"),
+            (&untimed, None, Some(Pace::Off), "No display times", "your eyes can judge"),
+        ] {
+            let doubt = validity(display, missed_share, pace).unwrap_err();
+            assert!(doubt.starts_with(start) && doubt.ends_with(end), "{doubt}");
+        }
     }
 }

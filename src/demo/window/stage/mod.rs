@@ -1,5 +1,6 @@
 //! What the window shows: a view of the scene for each lane, and the overlay on top.
 
+pub mod gpu_work;
 pub mod scene;
 
 use std::path::Path;
@@ -65,7 +66,14 @@ impl Stage {
         self.zoom.unwrap_or_else(|| (2.0 * screen.window.scale_factor()).round().min(fits).max(1.0))
     }
 
-    pub fn draw(&mut self, screen: &Screen, target: &wgpu::Texture, comparison: &Comparison, controls: &mut Controls) {
+    /// Returns the commands, for the caller to submit.
+    pub fn draw(
+        &mut self,
+        screen: &Screen,
+        target: &wgpu::Texture,
+        comparison: &Comparison,
+        controls: &mut Controls,
+    ) -> wgpu::CommandEncoder {
         let Screen { device, queue, window, .. } = screen;
         let (size, zoom) = (screen.size(), self.zoom(screen));
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -104,7 +112,7 @@ impl Stage {
             overlay.paint(&mut pass);
         }
         drop(pass);
-        queue.submit([encoder.finish()]);
+        encoder
     }
 }
 

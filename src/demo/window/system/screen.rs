@@ -4,22 +4,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
-use wgpu::{Backends, CurrentSurfaceTexture};
+use wgpu::CurrentSurfaceTexture;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use super::no_screen::NoScreen;
-use crate::demo::render::{DeviceErrors, choose_adapter, instance_descriptor, request_device};
+use crate::demo::render::{DeviceErrors, backends, choose_adapter, instance_descriptor, request_device};
 use crate::demo::window::flags::PresentMode;
-
-/// Tried in turn, since starting a back end that is not used costs time and memory. Only DX12 has stamps on Windows.
-const BACKENDS: &[Backends] = if cfg!(target_family = "wasm") {
-    &[Backends::all()]
-} else if cfg!(windows) {
-    &[Backends::DX12, Backends::VULKAN, Backends::GL]
-} else {
-    &[Backends::PRIMARY, Backends::GL]
-};
 
 pub struct Screen {
     pub surface: wgpu::Surface<'static>,
@@ -34,7 +25,23 @@ pub struct Screen {
 
 impl Screen {
     pub async fn new(window: Arc<Window>, display: OwnedDisplayHandle, present_mode: PresentMode) -> Result<Self> {
-        let (instance, surface, adapter) = connect(&window, display).await?;
+        let open = async |backend| Self::open(backend, window.clone(), display.clone()).await;
+        let opened = backends::first_working(&backends::to_try()?, open).await?;
+        let (mut screen, present_modes) = opened.with_context(no_adapter)?;
+        screen.config.present_mode = supported(present_mode, &present_modes)?;
+        Ok(screen)
+    }
+
+    /// Also returns the present modes on offer. `None` if the back end has no adapter for the window.
+    async fn open(
+        backend: wgpu::Backends,
+        window: Arc<Window>,
+        display: OwnedDisplayHandle,
+    ) -> Result<Option<(Self, Vec<wgpu::PresentMode>)>> {
+        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
+        let instance = wgpu::util::new_instance_with_webgpu_detection(instance_descriptor(descriptor, backend)).await;
+        let Ok(surface) = instance.create_surface(window.clone()) else { return Ok(None) };
+        let Some(adapter) = choose_adapter(&instance, Some(&surface)).await? else { return Ok(None) };
         log::debug!("drawing with {:?}", adapter.get_info());
         let (device, queue) = request_device(&adapter).await?;
         let errors = DeviceErrors::watch(&device);
@@ -43,12 +50,12 @@ impl Screen {
         let format = capabilities.formats.iter().copied().find(is_plain);
         let config = wgpu::SurfaceConfiguration {
             format: format.context("the display offers no 8-bit format without sRGB conversion")?,
-            present_mode: supported(present_mode, &capabilities.present_modes)?,
             // A deeper queue only adds lag, but Metal with two drawables can fall to half the rate.
             desired_maximum_frame_latency: if cfg!(target_vendor = "apple") { 2 } else { 1 },
             ..surface.get_default_config(&adapter, 1, 1).context("the GPU cannot draw to this window")?
         };
-        Ok(Self { surface, device, queue, window, instance, errors, config, configured: false })
+        let screen = Self { surface, device, queue, window, instance, errors, config, configured: false };
+        Ok(Some((screen, capabilities.present_modes)))
     }
 
     pub fn is_software(&self) -> bool {
@@ -64,10 +71,11 @@ impl Screen {
     }
 
     /// DXGI queues no more frames than it is told to, and a pacer needs room for one that is ready early.
-    pub fn set_paced(&mut self, is_paced: bool) {
-        let latency = if is_paced { 2 } else { 1 };
-        if cfg!(windows) && latency != self.config.desired_maximum_frame_latency {
-            self.config.desired_maximum_frame_latency = latency;
+    ///
+    /// The room is never taken back: each change waits for the GPU, and Windows seems not to lower it anyway.
+    pub fn make_room_for_pacing(&mut self) {
+        if cfg!(windows) && self.config.desired_maximum_frame_latency < 2 {
+            self.config.desired_maximum_frame_latency = 2;
             self.configured = false;
         }
     }
@@ -127,30 +135,12 @@ impl Screen {
     }
 }
 
-async fn connect(
-    window: &Arc<Window>,
-    display: OwnedDisplayHandle,
-) -> Result<(wgpu::Instance, wgpu::Surface<'static>, wgpu::Adapter)> {
-    let chosen = Backends::from_env().map(|backends| [backends]);
-    let mut refusal = None;
-    for &backends in chosen.as_ref().map_or(BACKENDS, |chosen| chosen) {
-        let descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display.clone()));
-        let instance = wgpu::util::new_instance_with_webgpu_detection(instance_descriptor(descriptor, backends)).await;
-        let Ok(surface) = instance.create_surface(window.clone()) else { continue };
-        match choose_adapter(&instance, Some(&surface)).await {
-            Ok(Some(adapter)) => return Ok((instance, surface, adapter)),
-            Ok(None) => {}
-            Err(error) => refusal = refusal.or(Some(error)),
-        }
-    }
-    if let Some(refusal) = refusal {
-        return Err(refusal);
-    }
-    bail!(NoScreen(if cfg!(target_family = "wasm") {
-        "this browser can draw with neither WebGPU nor WebGL2; is hardware acceleration turned off?"
+fn no_adapter() -> NoScreen {
+    NoScreen(if cfg!(target_family = "wasm") {
+        "this browser can draw with neither WebGPU nor WebGL2; is hardware acceleration turned off?".into()
     } else {
-        "there is no graphics adapter that can draw to a window"
-    }))
+        format!("there is no graphics adapter that can draw to a window ({})", backends::advice())
+    })
 }
 
 fn supported(wanted: PresentMode, offered: &[wgpu::PresentMode]) -> Result<wgpu::PresentMode> {

@@ -9,7 +9,7 @@ use crate::demo::loops::pacing::Decision;
 use crate::demo::window::flags::WindowArgs;
 use crate::demo::window::system::monitors;
 use crate::demo::window::system::screen::Screen;
-use crate::{Backstop, Pacer, Stamp, Timestamp, stamps};
+use crate::{Backstop, PaceStatus, Pacer, Stamp, Timestamp, stamps};
 
 /// A browser's main thread cannot sleep.
 const CAN_SLEEP: bool = !cfg!(target_family = "wasm");
@@ -52,8 +52,16 @@ impl WindowPacer {
         }
     }
 
-    pub fn is_pacing(&self) -> bool {
-        self.pacer.choice().is_some()
+    pub fn status(&self) -> PaceStatus {
+        self.pacer.status()
+    }
+
+    pub fn gpu_time(&mut self, frame: u64, busy: Duration) {
+        self.pacer.gpu_time(frame, busy);
+    }
+
+    pub fn ticked(&mut self, frame: u64, span: Duration) {
+        self.pacer.ticked(frame, span);
     }
 
     /// Sleeps until the next frame is due, but for at most `limit`. Returns whether it is due.

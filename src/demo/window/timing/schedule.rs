@@ -52,10 +52,11 @@ impl Schedule {
         self.is_paced_frame_due && now >= self.retry_at && !self.visibility.is_hidden()
     }
 
-    /// A window that never gets a frame ends too.
+    /// A window that never gets a frame ends too, but a page waits until it is first seen.
     pub fn is_over(&self, now: Timestamp) -> bool {
-        let start = self.first_frame.unwrap_or(self.opened + Duration::from_secs(2));
-        self.length.is_some_and(|length| now.since(start) >= length)
+        let without_frames = (!cfg!(target_family = "wasm")).then(|| self.opened + Duration::from_secs(2));
+        let start = self.first_frame.or(without_frames);
+        self.length.zip(start).is_some_and(|(length, start)| now.since(start) >= length)
     }
 
     /// Waits for the pacer and asks for the next frame, or returns when to come back.
