@@ -7,8 +7,7 @@ use std::sync::Arc;
 use std::thread::sleep;
 use std::time::Duration;
 
-use framestamp::stamps::{Stamps, now};
-use framestamp::{FixedStep, Pace, Pacer, Rate};
+use framestamp::{GameLoop, Pace, Rate};
 use wgpu::CurrentSurfaceTexture;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -22,9 +21,7 @@ const PIXELS_PER_TICK: f32 = 4.0;
 const REST: Duration = Duration::from_millis(50);
 
 struct Game {
-    stamps: Stamps,
-    pacer: Pacer,
-    step: FixedStep,
+    game_loop: GameLoop,
     bar: Bar,
     graphics: Graphics,
     window: Arc<Window>,
@@ -35,53 +32,38 @@ impl Game {
         let window = Arc::new(events.create_window(Window::default_attributes().with_title("minimal"))?);
         let graphics = Graphics::new(window.clone(), events).await?;
 
-        // Shows the newest tick where it can, by bending speed a little. A networked game leaves this off.
-        let mut step = FixedStep::new(TICK_RATE);
-        step.set_hold_blend(true);
+        let mut game_loop = GameLoop::new(window.clone(), TICK_RATE);
+        game_loop.set_surface(Some(graphics.surface.clone()));
+        let tracked = window.clone();
+        game_loop.track_advertised_rate(move || advertised_rate(&tracked));
+        // Both of these cut lag. The second bends the game's speed a little, to show the newest tick where it can.
+        game_loop.set_pace(Pace::LowLag);
+        game_loop.step_mut().set_hold_blend(true);
 
-        Ok(Self {
-            stamps: Stamps::new(window.clone()),
-            pacer: Pacer::new(Pace::LowLag),
-            step,
-            bar: Bar { previous: 0.0, current: 0.0, velocity: PIXELS_PER_TICK },
-            graphics,
-            window,
-        })
+        let bar = Bar { previous: 0.0, current: 0.0, velocity: PIXELS_PER_TICK };
+        Ok(Self { game_loop, bar, graphics, window })
     }
 
     fn frame(&mut self) {
-        // This can wait for the display, so the clock is read after it.
+        // This can wait for the display, so the frame begins after it.
         let Some(target) = self.graphics.acquire(&self.window) else {
             sleep(REST);
             return;
         };
-        self.stamps.after_acquire(&self.graphics.surface);
-        for stamp in self.stamps.poll() {
-            self.pacer.observe(stamp);
-        }
 
-        let frame = self.pacer.begin_frame(now());
-        let advance = self.step.advance(frame.delta);
-        for _ in 0..advance.ticks {
+        let frame = self.game_loop.begin();
+        for _ in frame.ticks() {
             self.bar.tick(target.texture.width() as f32);
         }
-        self.graphics.draw(&target, self.bar.place(advance.blend));
+        self.graphics.draw(&target, self.bar.place(frame.blend));
 
-        sleep(self.pacer.wait_before_present(frame.id, now()));
-        if !self.pacer.runs_ahead() {
+        if !frame.runs_ahead {
             self.window.pre_present_notify();
         }
-        self.stamps.before_present(frame.id);
-        self.graphics.queue.present(target);
-        self.pacer.presented(frame.id, now());
-        self.stamps.after_present(&self.graphics.surface);
+        frame.present(|| self.graphics.queue.present(target));
 
-        // Asking the system can be slow, and a window seldom changes its monitor.
-        if frame.id.is_multiple_of(60) {
-            self.pacer.set_advertised_rate(advertised_rate(&self.window));
-        }
-        // The event loop reads input after this sleep, so the next frame gets the newest.
-        sleep(self.pacer.wait_before_frame(now()));
+        // The event loop reads input after this, so the next frame gets the newest.
+        self.game_loop.wait();
     }
 }
 
@@ -171,7 +153,7 @@ const SHADER: &str = "
 ";
 
 struct Graphics {
-    surface: wgpu::Surface<'static>,
+    surface: Arc<wgpu::Surface<'static>>,
     config: wgpu::SurfaceConfiguration,
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -187,7 +169,7 @@ impl Graphics {
             descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
         }
         let instance = wgpu::Instance::new(descriptor.with_env());
-        let surface = instance.create_surface(window)?;
+        let surface = Arc::new(instance.create_surface(window)?);
         let adapter = wgpu::util::initialize_adapter_from_env_or_default(&instance, Some(&surface)).await?;
         let (device, queue) = adapter.request_device(&Default::default()).await?;
 
