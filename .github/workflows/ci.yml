@@ -54,6 +54,41 @@ jobs:
       - run: cargo test --locked --no-default-features
       - run: cargo test --locked --no-default-features --features _shaders --test shaders
 
+  integrations:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+        integration: [bevy, c, js, rpg-maker-mv]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - name: Lint and test the Rust
+        if: hashFiles(format('integrations/{0}/Cargo.toml', matrix.integration)) != ''
+        working-directory: integrations/${{ matrix.integration }}
+        run: |
+          rustup update stable --no-self-update
+          cargo clippy --locked --all-targets -- -D warnings
+          cargo test --locked
+      - name: Lint and test the JavaScript
+        if: hashFiles(format('integrations/{0}/package.json', matrix.integration)) != ''
+        working-directory: integrations/${{ matrix.integration }}
+        run: |
+          npm ci
+          npm run lint
+          npm test
+
+  camera:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update stable --no-self-update
+      - run: scripts/check-camera
+
   oldest-rust:
     runs-on: ubuntu-latest
     steps:
