@@ -5,8 +5,8 @@ mod shift;
 #[cfg(test)]
 mod tests;
 
-use crate::clock::MILLISECOND;
-use crate::film::Film;
+use crate::clock::{self, MILLISECOND};
+use crate::film::{Exposure, Film};
 use coherence::Coherence;
 use shift::{Row, Shift};
 
@@ -46,18 +46,18 @@ pub struct Motion {
 impl Motion {
     pub fn of(film: &Film) -> Self {
         let mut motion = Self::default();
-        let mut last: Option<(u64, &Vec<Vec<u8>>, Vec<Row>)> = None;
+        let mut last: Option<(&Exposure, Vec<Row>)> = None;
         for exposure in &film.exposures {
             let mut refresh = Refresh { time: exposure.time, late: exposure.late, step: None };
             if let Some(pixels) = &exposure.rows {
                 let rows: Vec<_> = pixels.iter().map(|row| shift::brightness(row)).collect();
                 refresh.step = Some(match &last {
-                    Some((time, old_pixels, old_rows)) => {
-                        motion.measure(old_rows, &rows, exposure.time - time, *old_pixels != pixels)
+                    Some((old, old_rows)) => {
+                        motion.measure(old_rows, &rows, exposure.time - old.time, exposure.rows != old.rows)
                     }
                     None => Step { pixels: 0.0, duration: 0 },
                 });
-                last = Some((exposure.time, pixels, rows));
+                last = Some((exposure, rows));
             }
             motion.refreshes.push(refresh);
         }
@@ -78,7 +78,7 @@ impl Motion {
 
     /// Pixels a second to the left, over the measurable steps.
     pub fn mean_speed(&self) -> f64 {
-        self.pixels / crate::clock::to_seconds(self.duration)
+        self.pixels / clock::to_seconds(self.duration)
     }
 
     /// The time of each new picture, and the step to it.
