@@ -148,7 +148,7 @@ fn what_the_system_cannot_do_is_refused_with_what_it_can() {
         ("dx12", "--mode naive", 0, "no graphics adapter"),
         ("dx12", "--json", 1, "no graphics adapter"),
         ("vulcan", "--mode naive", 1, "no back end \"vulcan\""),
-        ("dx12,gl", "--size 64x64 --seconds 0.1 --json", 0, "\"backend\": \"gl\""),
+        ("dx12,gl", "--size 64x64 --seconds 0.1 --json", 0, r#""backend":"gl""#),
     ] {
         let (status, text) = run(backend, arguments);
         assert!(status == wanted_status && text.contains(words), "{arguments}: {status}, {text}");
