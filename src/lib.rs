@@ -54,13 +54,15 @@ mod game_loop;
 #[cfg(feature = "stamps-core")]
 pub mod stamps;
 
-pub use clock::{Basis, ClockStats, Frame, FrameClock, FrameLog, Placement, RefreshGrid, RefusedStamps, Stamp};
+pub use clock::{Basis, ClockStats, Frame, FrameClock, Placement, RefreshGrid, RefusedStamps, Stamp};
 #[cfg(feature = "stamps-core")]
 pub use game_loop::{GameFrame, GameLoop, OpenFrame, Tick, Ticks, VirtualTime};
 #[cfg(feature = "stamps-wgpu")]
 pub use gpu_timer::GpuTimer;
 pub use interval::{Interval, Missed};
-pub use pacer::{Backstop, Pace, PaceChoice, PaceReason, PaceState, PaceStatus, Pacer, ParsePaceError};
+pub use pacer::{
+    Backstop, FrameLog, Pace, PaceChoice, PaceReason, PaceState, PaceStatus, Pacer, PacerCall, ParsePaceError,
+};
 /// The version whose traits a window must have.
 #[cfg(feature = "stamps-core")]
 pub use raw_window_handle;

@@ -9,7 +9,6 @@ mod deadlines;
 mod feedback;
 mod frame;
 mod frame_clock;
-mod frame_log;
 mod grid;
 mod leash;
 pub(crate) mod math;
@@ -25,7 +24,6 @@ mod vetting;
 
 pub use frame::{Basis, Frame};
 pub use frame_clock::FrameClock;
-pub use frame_log::FrameLog;
 pub use grid::{Placement, RefreshGrid};
 pub use stamp::Stamp;
 pub use stats::{ClockStats, RefusedStamps};

@@ -3,13 +3,16 @@
 mod aftermath;
 mod backoff;
 mod backstop;
+mod call;
 mod costs;
 mod deadline;
 mod display;
 mod engine;
+mod frame_log;
 mod pace;
 mod planner;
 mod record;
+mod settings;
 mod status;
 mod tempo;
 mod trust;
@@ -18,9 +21,12 @@ mod units;
 use core::time::Duration;
 
 use crate::{Basis, Frame, FrameClock, Rate, Stamp, Timestamp};
+pub use call::PacerCall;
 use engine::{Engine, Wishes};
+pub use frame_log::FrameLog;
 pub use pace::{Backstop, Pace, PaceChoice, ParsePaceError};
 use record::Plan;
+pub(crate) use settings::Settings;
 pub use status::{PaceReason, PaceState, PaceStatus};
 use units::{MILLISECOND, Nanos, duration, nanos};
 
@@ -60,14 +66,8 @@ const EASING: f64 = 0.125;
 pub struct Pacer {
     clock: FrameClock,
     engine: Engine,
-    pace: Pace,
-    max_fps: Option<Rate>,
+    pub(crate) settings: Settings,
     advertised: Option<Rate>,
-    backstop: Backstop,
-    vsync_off: bool,
-    variable_refresh: bool,
-    hidden: bool,
-    exact_cap: bool,
     /// The first frame's reading, from which the engine counts.
     origin: Option<Timestamp>,
     /// The moment that the last frame was drawn for, if it was planned.
@@ -77,29 +77,29 @@ pub struct Pacer {
 impl Pacer {
     /// A pacer that has seen no frame. With [`Pace::Off`] it times frames exactly as a [`FrameClock`] does.
     pub fn new(pace: Pace) -> Self {
-        Self { pace, ..Self::default() }
+        Self { settings: Settings { pace, ..Settings::default() }, ..Self::default() }
     }
 
     /// How much the pacer may decide.
     pub fn pace(&self) -> Pace {
-        self.pace
+        self.settings.pace
     }
 
     /// Changes how much the pacer may decide. Like every setter here, it can be called in each frame.
     pub fn set_pace(&mut self, pace: Pace) {
-        self.pace = pace;
+        self.settings.pace = pace;
     }
 
     /// The cap on the frame rate.
     pub fn max_fps(&self) -> Option<Rate> {
-        self.max_fps
+        self.settings.max_fps
     }
 
     /// Caps the frame rate, at the fastest rate within `max_fps` that gives each frame as many refreshes as the next.
     ///
     /// With a cap, [`Pace::Off`] acts as [`Pace::Steady`].
     pub fn set_max_fps(&mut self, max_fps: Option<Rate>) {
-        self.max_fps = max_fps;
+        self.settings.max_fps = max_fps;
     }
 
     /// The rate that the monitor claims.
@@ -120,52 +120,52 @@ impl Pacer {
 
     /// When the pacer stands in for vsync.
     pub fn backstop(&self) -> Backstop {
-        self.backstop
+        self.settings.backstop
     }
 
     /// Says when to stand in for a vsync that does not hold the loop back.
     pub fn set_backstop(&mut self, backstop: Backstop) {
-        self.backstop = backstop;
+        self.settings.backstop = backstop;
     }
 
     /// Whether the cap is met exactly on a display with a fixed rate.
     pub fn exact_cap(&self) -> bool {
-        self.exact_cap
+        self.settings.exact_cap
     }
 
     /// Meets the cap exactly, even where that cannot give each frame as many refreshes as the next.
     pub fn set_exact_cap(&mut self, exact: bool) {
-        self.exact_cap = exact;
+        self.settings.exact_cap = exact;
     }
 
     /// Whether presents are said to wait for the display.
     pub fn vsync(&self) -> bool {
-        !self.vsync_off
+        !self.settings.vsync_off
     }
 
     /// Says whether presents wait for the display, as they do by default. If not, only a cap holds the loop.
     pub fn set_vsync(&mut self, vsync: bool) {
-        self.vsync_off = !vsync;
+        self.settings.vsync_off = !vsync;
     }
 
     /// Whether the display is said to have variable refresh.
     pub fn variable_refresh(&self) -> bool {
-        self.variable_refresh
+        self.settings.variable_refresh
     }
 
     /// Says that the display has variable refresh. Otherwise the pacer finds that out, where the stamps can show it.
     pub fn set_variable_refresh(&mut self, variable: bool) {
-        self.variable_refresh = variable;
+        self.settings.variable_refresh = variable;
     }
 
     /// Whether the window is said to be hidden.
     pub fn hidden(&self) -> bool {
-        self.hidden
+        self.settings.hidden
     }
 
     /// Says that the window is hidden. Its frames then teach the pacer nothing, and come at most once a refresh.
     pub fn set_hidden(&mut self, hidden: bool) {
-        self.hidden = hidden;
+        self.settings.hidden = hidden;
     }
 
     /// What the pacer is doing, and why.
@@ -263,6 +263,21 @@ impl Pacer {
         self.engine.cancel(frame);
     }
 
+    /// Makes the call, and returns the wait that it asks for: zero, but for [`PacerCall::Submitted`].
+    pub fn apply(&mut self, call: PacerCall) -> Duration {
+        match call {
+            PacerCall::Submitted { frame, now } => return self.wait_before_present(frame, now),
+            PacerCall::HandOver { frame, now } => self.hand_over(frame, now),
+            PacerCall::Waited { frame, span } => self.waited(frame, span),
+            PacerCall::Ticked { frame, span } => self.ticked(frame, span),
+            PacerCall::Presented { frame, now } => self.presented(frame, now),
+            PacerCall::GpuTime { frame, busy } => self.gpu_time(frame, busy),
+            PacerCall::Cancel { frame } => self.cancel_frame(frame),
+            PacerCall::Reset => self.reset(),
+        }
+        Duration::ZERO
+    }
+
     /// Whether the next frame may have to start before the display has taken this one.
     ///
     /// Then leave out winit's `pre_present_notify`, which would hold the next redraw back until it has.
@@ -271,8 +286,8 @@ impl Pacer {
     }
 
     fn wishes(&self) -> Wishes {
-        let cap = self.max_fps.map_or(0.0, |rate| nanos(rate.period()));
-        Wishes { pace: self.pace, cap, backstop: self.backstop }
+        let cap = if self.settings.is_pacing() { self.settings.cap() } else { 0.0 };
+        Wishes { pace: self.settings.pace, cap, backstop: self.settings.backstop }
     }
 
     fn since_origin(&self, at: Timestamp) -> Nanos {

@@ -106,6 +106,6 @@ fn a_log_that_starts_in_mid_game_numbers_its_frames_from_zero() {
         log.stamp(Stamp::Shown { frame: 7, at: at(2.0) }).to_string(),
         log.stamp(Stamp::Shown { frame: 8, at: at(3.0) }).to_string(),
     ];
-    let header = "event,frame,time_ns,detail\nframestamp-recording,,,2\nsource,,,game\n";
+    let header = "event,frame,time_ns,detail\nframestamp-recording,,,3\nsource,,,game\n";
     assert_eq!(rows, [header, "frame,,1000000,\n", "", "shown,0,3000000,\n"]);
 }

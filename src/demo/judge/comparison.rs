@@ -82,6 +82,7 @@ impl Comparison {
             Event::Settings(settings) => self.apply(settings),
             Event::NewLanes => self.start_lanes(&self.settings.clone()),
             &Event::Paused(paused) => self.paused = paused,
+            Event::PacerSettings(_) | Event::PacerCall(_) => {}
             &Event::Planned(plan) => self.plan = Some(plan),
             &Event::Frame(now) => self.run_frame(now),
             &Event::Presented(at) => self.metrics.presented(at),

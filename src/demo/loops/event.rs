@@ -4,7 +4,8 @@ use super::label::Label;
 use super::origin::Origin;
 use super::pacing::Decision;
 use super::settings::Settings;
-use crate::{Rate, Stamp, Timestamp};
+use crate::pacer::Settings as PacerSettings;
+use crate::{PacerCall, Rate, Stamp, Timestamp};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -23,6 +24,9 @@ pub enum Event {
     NewLanes,
     /// While paused, frames reach the clock and not the lanes.
     Paused(bool),
+    /// How a pacer is set from here on. With the calls, it is enough to decide again what the pacer decided.
+    PacerSettings(PacerSettings),
+    PacerCall(PacerCall),
     /// What the pacer decided for the next frame.
     Planned(Decision),
     /// A frame's wall-clock reading. Frames are numbered from 0.

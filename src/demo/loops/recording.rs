@@ -13,12 +13,13 @@ use super::pacing::Decision;
 use super::settings::Settings;
 use super::values;
 use crate::demo::milliseconds;
-use crate::{Stamp, Timestamp};
+use crate::pacer::Settings as PacerSettings;
+use crate::{Backstop, PacerCall, Stamp, Timestamp};
 
 pub const HEADER: &str = "event,frame,time_ns,detail";
 /// The event of the first row, whose detail is the version.
 pub const SIGNATURE: &str = "framestamp-recording";
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// Displays an event as a row under `HEADER`.
 pub struct EventRow<'a>(pub &'a Event);
@@ -35,6 +36,8 @@ impl fmt::Display for EventRow<'_> {
             Event::Settings(settings) => write_settings(f, settings),
             Event::NewLanes => write!(f, "new-lanes,,,"),
             Event::Paused(paused) => write!(f, "{},,,", if *paused { "pause" } else { "resume" }),
+            Event::PacerSettings(settings) => write!(f, "pacer,,,{settings}"),
+            Event::PacerCall(call) => call.row(0).map_or(Ok(()), |row| write!(f, "{row}")),
             Event::Planned(plan) => write_plan(f, plan),
             Event::Frame(now) => write!(f, "frame,,{},", now.as_nanos()),
             Event::Presented(at) => write!(f, "presented,,{},", at.as_nanos()),
@@ -68,6 +71,9 @@ fn write_settings(f: &mut fmt::Formatter<'_>, settings: &Settings) -> fmt::Resul
             .map(milliseconds);
     write!(f, "settings,,,mode={} tick-hz={tick_rate} stamps={stamps}", modes.join("+"))?;
     write!(f, " jitter={jitter} load={least}:{most} clock-res={resolution}")?;
+    let [least, most, tick] =
+        [disturbances.gpu_load.0, disturbances.gpu_load.1, disturbances.tick_load].map(milliseconds);
+    write!(f, " gpu-load={least}:{most} tick-load={tick}")?;
     if pacing.is_on() {
         write!(f, " pace={}", pacing.pace)?;
     }
@@ -102,6 +108,15 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
         "new-lanes" => Event::NewLanes,
         "pause" => Event::Paused(true),
         "resume" => Event::Paused(false),
+        "pacer" => Event::PacerSettings(parse_pacer(&detail.to_ascii_lowercase())?),
+        "handed-over" => Event::PacerCall(PacerCall::HandOver { frame: frame()?, now: at()? }),
+        "waited" => Event::PacerCall(PacerCall::Waited { frame: frame()?, span: at()?.as_duration() }),
+        "ticked" => Event::PacerCall(PacerCall::Ticked { frame: frame()?, span: at()?.as_duration() }),
+        "submitted" => Event::PacerCall(PacerCall::Submitted { frame: frame()?, now: at()? }),
+        "returned" => Event::PacerCall(PacerCall::Presented { frame: frame()?, now: at()? }),
+        "gpu" => Event::PacerCall(PacerCall::GpuTime { frame: frame()?, busy: at()?.as_duration() }),
+        "cancelled" => Event::PacerCall(PacerCall::Cancel { frame: frame()? }),
+        "reset" => Event::PacerCall(PacerCall::Reset),
         "planned" => Event::Planned(parse_plan(at()?, &detail.to_ascii_lowercase())?),
         "frame" => Event::Frame(at()?),
         "presented" => Event::Presented(at()?),
@@ -110,6 +125,24 @@ pub fn parse_row([event, frame, time, detail]: [&str; 4]) -> Result<Option<Event
             None => Event::Stamp(stamp(kind)?),
         },
     }))
+}
+
+fn parse_pacer(detail: &str) -> Result<PacerSettings> {
+    let mut settings = PacerSettings::default();
+    for word in detail.split_whitespace() {
+        match word.split_once('=').unwrap_or((word, "")) {
+            ("pace", value) => settings.pace = value.parse().with_context(|| word.to_owned())?,
+            ("max-fps", value) => settings.max_fps = Some(value.parse().with_context(|| word.to_owned())?),
+            ("exact-cap", "") => settings.exact_cap = true,
+            ("backstop-if-outrun", "") => settings.backstop = Backstop::IfOutrun,
+            ("backstop-always", "") => settings.backstop = Backstop::Always,
+            ("vsync-off", "") => settings.vsync_off = true,
+            ("variable-refresh", "") => settings.variable_refresh = true,
+            ("hidden", "") => settings.hidden = true,
+            _ => bail!("{word}: the pacer has no such setting"),
+        }
+    }
+    Ok(settings)
 }
 
 fn parse_plan(seen_at: Timestamp, detail: &str) -> Result<Decision> {
@@ -143,6 +176,8 @@ fn parse_settings(detail: &str) -> Result<Settings> {
                 .map(|stamps| settings.use_stamps = values::StampUse::Auto == stamps),
             "jitter" => duration(&mut settings.disturbances.jitter),
             "load" => values::load(value).map(|load| settings.disturbances.load = load),
+            "gpu-load" => values::load(value).map(|load| settings.disturbances.gpu_load = load),
+            "tick-load" => duration(&mut settings.disturbances.tick_load),
             "clock-res" => duration(&mut settings.disturbances.clock_resolution),
             "pace" => values::pace(value).map(|pace| settings.pacing.pace = pace),
             "max-fps" => values::refresh_rate(value).map(|rate| settings.pacing.max_fps = Some(rate)),
@@ -170,6 +205,8 @@ mod tests {
         let mut settings = Settings { phase: Some(0.1), use_stamps: false, ..Scenario::Cocos2d.settings() };
         settings.tick_rate = "59.94".parse().unwrap();
         settings.disturbances.load = (Duration::from_micros(1500), Duration::from_millis(7));
+        settings.disturbances.gpu_load = (Duration::from_millis(2), Duration::from_millis(3));
+        settings.disturbances.tick_load = Duration::from_millis(9);
         settings.pacing = Pacing::new(Pace::LowLag, "59.94".parse().ok());
         let stamps = [Stamp::Shown { frame: 7, at }, Stamp::Discarded { frame: 8 }, Stamp::Refresh { at }];
         let others =
@@ -179,6 +216,27 @@ mod tests {
         let frame_time = Duration::from_nanos(33_333_333);
         let events = events
             .chain([None, Some(2)].map(|refreshes| Event::Planned(Decision { seen_at: at, frame_time, refreshes })));
+        let (frame, now, span) = (7, at, frame_time);
+        let calls = [
+            PacerCall::HandOver { frame, now },
+            PacerCall::Waited { frame, span },
+            PacerCall::Ticked { frame, span },
+            PacerCall::Submitted { frame, now },
+            PacerCall::Presented { frame, now },
+            PacerCall::GpuTime { frame, busy: span },
+            PacerCall::Cancel { frame },
+            PacerCall::Reset,
+        ];
+        let pacers = [Backstop::IfOutrun, Backstop::Always].map(|backstop| PacerSettings {
+            pace: Pace::LowLag,
+            max_fps: "59.94".parse().ok(),
+            exact_cap: true,
+            backstop,
+            vsync_off: true,
+            variable_refresh: true,
+            hidden: true,
+        });
+        let events = events.chain(calls.map(Event::PacerCall)).chain(pacers.map(Event::PacerSettings));
         let labelled = [Event::NoSource, Event::Adapter, Event::Backend];
         let events = events.chain(labelled.map(|event| event(Label::new("A GPU (1.0, \"new\")"))));
         for event in events.chain(stamps.map(Event::Stamp)).chain(stamps.map(Event::Truth)) {
@@ -189,6 +247,6 @@ mod tests {
     #[test]
     fn a_newer_version_is_refused_by_number() {
         assert_eq!(parse("framestamp-recording,,,1").unwrap(), None);
-        assert!(parse("framestamp-recording,,,3").unwrap_err().to_string().contains("version \"3\""));
+        assert!(parse("framestamp-recording,,,4").unwrap_err().to_string().contains("version \"4\""));
     }
 }

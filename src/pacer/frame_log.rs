@@ -2,15 +2,16 @@
 
 use core::fmt::{self, Display};
 
-use super::stamp::Stamp;
-use crate::{Rate, Timestamp};
+use super::settings::Settings;
+use super::{Pacer, PacerCall};
+use crate::{Rate, Stamp, Timestamp};
 
-const HEADER: &str = "event,frame,time_ns,detail\nframestamp-recording,,,2\nsource,,,game\n";
+const HEADER: &str = "event,frame,time_ns,detail\nframestamp-recording,,,3\nsource,,,game\n";
 
 /// Turns a game's readings and stamps into a log that `framestamp replay` judges against the display times.
 ///
 /// Each method returns text for you to write: whole lines, or nothing. A log may start at any frame, and must then
-/// get every frame.
+/// get every frame. With a [`Pacer`], add its settings and calls, and `replay` can show what it decided and why.
 ///
 /// ```
 /// # use std::io::Write;
@@ -31,6 +32,7 @@ pub struct FrameLog {
     has_header: bool,
     /// The log numbers its frames from this one.
     first_frame: Option<u64>,
+    settings: Option<Settings>,
 }
 
 impl FrameLog {
@@ -69,6 +71,23 @@ impl FrameLog {
         fmt::from_fn(move |f| match rate {
             Some(rate) => writeln!(f, "{header}advertised,,,{rate}"),
             None => writeln!(f, "{header}advertised,,,none"),
+        })
+    }
+
+    /// The pacer's settings. Call it before each [`frame`](Self::frame): it gives text only when they have changed.
+    pub fn settings(&mut self, pacer: &Pacer) -> impl Display + use<> {
+        let header = self.take_header();
+        let changed = (self.settings.replace(pacer.settings) != Some(pacer.settings)).then_some(pacer.settings);
+        fmt::from_fn(move |f| changed.map_or(Ok(()), |settings| writeln!(f, "{header}pacer,,,{settings}")))
+    }
+
+    /// The pacer was given this call.
+    pub fn call(&mut self, call: PacerCall) -> impl Display + use<> {
+        let header = self.take_header();
+        let first_frame = self.first_frame;
+        fmt::from_fn(move |f| {
+            f.write_str(header)?;
+            first_frame.and_then(|first| call.row(first)).map_or(Ok(()), |row| writeln!(f, "{row}"))
         })
     }
 
