@@ -1,0 +1,16 @@
+enable_language(CXX)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 11)
+add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_link_options(-fsanitize=address,undefined)
+
+function(add_program name source library)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE ${library} pthread)
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_program(behaviour behaviour.c framestamp::static)
+add_program(misuse misuse.c framestamp::shared)
+add_program(globals globals.cpp framestamp::shared)
