@@ -14,7 +14,7 @@ use std::time::Duration;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use crate::stamps::Stamps;
-use crate::{ClockStats, FixedStep, FrameLog, Pace, Pacer, Rate, Stamp, Timestamp};
+use crate::{ClockStats, FixedStep, FrameLog, Pace, Pacer, PacerCall, Rate, Stamp, Timestamp};
 pub use frame::{GameFrame, Tick, Ticks};
 use log_writer::LogWriter;
 use monitor::Monitor;
@@ -133,12 +133,12 @@ impl GameLoop {
 
     /// Says how long the GPU worked on the frame with this [`id`](GameFrame::id). It may come frames late, or never.
     pub fn gpu_time(&mut self, frame: u64, busy: Duration) {
-        self.pacer.gpu_time(frame, busy);
+        self.tell_pacer(PacerCall::GpuTime { frame, busy });
     }
 
     /// Forgets what was measured, and the time since the last frame, as after loading a level. The settings are kept.
     pub fn reset(&mut self) {
-        self.pacer.reset();
+        self.tell_pacer(PacerCall::Reset);
         self.unspent = Duration::ZERO;
     }
 
@@ -187,6 +187,18 @@ impl GameLoop {
     /// The first error in writing it, at which the log stopped.
     pub fn finish_log(&mut self) -> io::Result<()> {
         self.log.take().map_or(Ok(()), LogWriter::finish)
+    }
+
+    /// Returns the wait that the pacer asks for, if any.
+    fn tell_pacer(&mut self, call: PacerCall) -> Duration {
+        self.write_log(|log| log.call(call));
+        self.pacer.apply(call)
+    }
+
+    fn log_settings(&mut self) {
+        if let Some(log) = &mut self.log {
+            log.write(|log| log.settings(&self.pacer));
+        }
     }
 
     fn write_log<T: fmt::Display>(&mut self, lines: impl FnOnce(&mut FrameLog) -> T) {

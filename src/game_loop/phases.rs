@@ -4,7 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use super::GameLoop;
-use crate::{Advance, FixedStep, Frame, Stamp, TickSpans};
+use crate::{Advance, FixedStep, Frame, PacerCall, TickSpans};
 
 /// No API: a frame that has begun, and does not borrow its loop.
 #[doc(hidden)]
@@ -29,6 +29,7 @@ impl GameLoop {
         self.collect_stamps();
 
         let now = self.now();
+        self.log_settings();
         let mut frame = self.pacer.begin_frame(now);
         self.write_log(|log| log.frame(frame.id, now));
 
@@ -40,30 +41,30 @@ impl GameLoop {
     }
 
     pub fn ticked(&mut self, frame: u64, span: Duration) {
-        self.pacer.ticked(frame, span);
+        self.tell_pacer(PacerCall::Ticked { frame, span });
     }
 
     pub fn waited(&mut self, frame: u64, span: Duration) {
-        self.pacer.waited(frame, span);
+        self.tell_pacer(PacerCall::Waited { frame, span });
     }
 
     pub fn before_present(&mut self, frame: u64) {
         let now = self.now();
-        self.time.sleep_until(now + self.pacer.wait_before_present(frame, now));
+        let wait = self.tell_pacer(PacerCall::Submitted { frame, now });
+        self.time.sleep_until(now + wait);
         if let Some(stamps) = &mut self.stamps {
             stamps.before_present(frame);
         }
     }
 
     pub fn after_present(&mut self, frame: u64) {
-        self.pacer.presented(frame, self.time.now());
+        self.tell_pacer(PacerCall::Presented { frame, now: self.now() });
         self.read_swap_chain();
         self.poll_monitor();
     }
 
     pub fn cancel(&mut self, frame: u64) {
-        self.pacer.cancel_frame(frame);
-        self.write_log(|log| log.stamp(Stamp::Discarded { frame }));
+        self.tell_pacer(PacerCall::Cancel { frame });
     }
 }
 

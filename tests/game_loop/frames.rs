@@ -113,18 +113,42 @@ fn the_advertised_rate_is_read_seldom_and_kept_while_unknown() {
 }
 
 #[test]
-fn the_log_has_every_frame_and_stamp() {
+fn the_log_has_all_that_the_pacer_was_told() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut rig = Rig::new(60, Swap::Vsync);
     rig.run(1);
     rig.game.start_log(file.reopen().unwrap());
     let frames = rig.run(1).len();
+    rig.game.gpu_time(70, ms(3.0));
+    rig.game.set_pace(Pace::LowLag);
     drop(rig.game.begin());
     rig.game.finish_log().unwrap();
 
     let log = fs::read_to_string(file).unwrap();
     let count = |event| log.lines().filter(|line| line.starts_with(event)).count();
-    assert_eq!(["advertised,,,60", "frame,", "shown,", "discarded,"].map(count), [1, frames + 1, frames, 1]);
+    assert_eq!(["shown,", "ticked,", "submitted,", "returned,"].map(count), [frames; 4]);
+    assert_eq!(["advertised,,,60", "frame,", "gpu,", "cancelled,"].map(count), [1, frames + 1, 1, 1]);
+    assert!(log.contains("steady") && log.contains("low-lag"));
+}
+
+#[test]
+fn ticks_and_waits_are_told_from_the_rest_of_a_frame() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let time = VirtualTime::new();
+    let mut game = GameLoop::on_virtual_time(&time, Rate::hz(60));
+    game.begin().present(|| time.advance(ms(40.0)));
+    game.start_log(file.reopen().unwrap());
+
+    game.wait();
+    let mut frame = game.begin();
+    time.advance(ms(7.0));
+    frame.ticks().for_each(|_| time.advance(ms(1.0)));
+    frame.acquire(|| time.advance(ms(5.0)));
+    frame.present(|| ());
+    drop(game);
+
+    let log = fs::read_to_string(file).unwrap();
+    assert!(log.contains("ticked,0,2000000,") && log.contains("waited,0,5000000,"), "{log}");
 }
 
 #[test]
