@@ -13,7 +13,7 @@ export class Follower {
 
     /** It begins at its first change, after `stillFrames` without one. Without `mayFit` only copies are followed. */
     constructor(private readonly owner: object, private readonly axis: Axis, stillFrames: number, mayFit: boolean) {
-        this.fits = mayFit ? [new TickFit(0), new TickFit(1)] : [];
+        this.fits = mayFit ? [new TickFit(this.changes, 0), new TickFit(this.changes, 1)] : [];
         for (let frame = 0; frame < stillFrames; frame++) {
             this.changes.push(0);
         }
@@ -29,8 +29,8 @@ export class Follower {
         }
         this.offset = 0;
         for (const fit of this.fits) {
-            fit.update(this.changes, clock);
-            this.offset ||= fit.offset(clock);
+            const offset = fit.update(clock);
+            this.offset ||= offset;
         }
         if (this.link) {
             this.offset = this.link.leader.offsetOfCopy(this.link.lag);

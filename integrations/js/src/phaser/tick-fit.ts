@@ -1,8 +1,11 @@
-import { TINY, type History } from './history.js';
+import { HISTORY, TINY, type History } from './history.js';
 import type { WorldClock } from './world-clock.js';
 
-/** Motion of which more than this, against a tick's, comes with time is taken to come with time alone. */
+/** Two frames differ if their ticks per millisecond do by this share. */
+const CONTRAST = 0.25;
+/** The most motion that may come with time, and the most that may be unexplained, against that of a tick. */
 const MAX_DRIFT = 0.75;
+const MAX_RESIDUAL = 0.4;
 
 /**
  * Finds how much of a value's motion comes with ticks, by comparing frames that had more and fewer of them.
@@ -10,35 +13,48 @@ const MAX_DRIFT = 0.75;
  * For a tween it finds nothing.
  */
 export class TickFit {
-    /** The motion in a tick, or 0 until two ticks in a row agree on it. */
-    step = 0;
-    private lastEstimate = 0;
+    /** The motion in a tick. */
+    private step = 0;
 
     /** The value is set `lag` frames after the ticks. */
-    constructor(private readonly lag: number) {}
+    constructor(private readonly changes: History, private readonly lag: number) {}
 
-    update(changes: History, clock: WorldClock): void {
-        if (clock.ticks.at(this.lag) === 0) {
-            return;
+    /** Returns what to add to the value in order to draw it. */
+    update(clock: WorldClock): number {
+        if (clock.ticks.at(this.lag) > 0) {
+            this.step = Math.abs(this.changes.at(0)) > TINY ? this.estimate(clock) : 0;
         }
-        const estimate = this.estimate(changes, clock);
-        const ratio = estimate / this.lastEstimate;
-        this.step = ratio > 0.4 && ratio < 2.5 ? estimate : 0;
-        this.lastEstimate = estimate;
-    }
-
-    offset(clock: WorldClock): number {
         return this.step * (clock.blend - 1 + this.lag * clock.ticks.at(0));
     }
 
-    private estimate(changes: History, clock: WorldClock): number {
-        const age = Math.abs(changes.at(0)) > TINY ? clock.findContrast(this.lag) : 0;
-        if (age === 0) {
+    private estimate(clock: WorldClock): number {
+        const { changes, lag } = this;
+        const speed = (age: number): number => changes.at(age) / clock.deltas.at(age);
+        const density = (age: number): number => clock.ticks.at(age + lag) / clock.deltas.at(age);
+        const differs = (age: number): boolean => Math.abs(density(age) - density(0)) > CONTRAST * density(0);
+
+        // The latest frame that differs from this one, and the latest before it that does not.
+        let unlike = 1;
+        while (unlike + lag < HISTORY && !differs(unlike)) {
+            unlike++;
+        }
+        let alike = unlike;
+        while (alike + lag < HISTORY && differs(alike)) {
+            alike++;
+        }
+        if (alike + lag >= HISTORY) {
             return 0;
         }
-        const speedGap = changes.at(0) / clock.deltas.at(0) - changes.at(age) / clock.deltas.at(age);
-        const step = speedGap / (clock.density(0, this.lag) - clock.density(age, this.lag));
-        const drift = changes.at(0) - step * clock.ticks.at(this.lag);
-        return Math.abs(drift) < MAX_DRIFT * Math.abs(step) ? step : 0;
+
+        const step = (speed(0) - speed(unlike)) / (density(0) - density(unlike));
+        const drift = speed(0) - step * density(0);
+        for (let age = 1; age <= alike; age++) {
+            const residual = (speed(age) - drift - step * density(age)) * clock.deltas.at(age);
+            const rounding = Number.isInteger(changes.at(age)) && changes.at(age) !== 0 ? 1 : 0;
+            if (Math.abs(residual) > MAX_RESIDUAL * Math.abs(step) + rounding) {
+                return 0;
+            }
+        }
+        return Math.abs(drift * clock.deltas.at(0)) < MAX_DRIFT * Math.abs(step) ? step : 0;
     }
 }

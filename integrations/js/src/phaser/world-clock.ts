@@ -1,9 +1,6 @@
 import { TickEdge } from '../tick-edge.js';
 import type { Events, World } from './engine.js';
-import { HISTORY, History } from './history.js';
-
-/** Two frames differ if their ticks per millisecond do by this share. */
-const CONTRAST = 0.25;
+import { History } from './history.js';
 
 /** Counts an Arcade world's ticks, keeps them off their edge, and tells how far the last one is to be drawn. */
 export class WorldClock {
@@ -53,22 +50,6 @@ export class WorldClock {
         this.deltas.push(delta);
         this.totalTicks += this.pendingTicks;
         this.pendingTicks = 0;
-    }
-
-    /** The ticks per millisecond of the frame `age` frames ago, as seen by code that is `lag` frames behind them. */
-    density(age: number, lag: number): number {
-        return this.ticks.at(age + lag) / this.deltas.at(age);
-    }
-
-    /** The age of the latest frame whose density differs from this frame's, or 0 if there is none. */
-    findContrast(lag: number): number {
-        const density = this.density(0, lag);
-        for (let age = 1; age + lag < HISTORY; age++) {
-            if (Math.abs(this.density(age, lag) - density) > CONTRAST * density) {
-                return age;
-            }
-        }
-        return 0;
     }
 
     detach(): void {
