@@ -13,6 +13,8 @@ use crate::refusal::Refusal;
 const SETTLED_MS: f64 = 130.0;
 /// A course is straight if it ends this share of its length from its start.
 const STRAIGHT: f64 = 0.9;
+/// A shorter step may be the camera's noise.
+const STILL_PX: f64 = 0.1;
 /// A turn counts as seen once the picture has gone the new way for this long: one tick of a 60 Hz game.
 const SEEN_MS: f64 = 1e3 / 60.0;
 
@@ -20,6 +22,8 @@ const SEEN_MS: f64 = 1e3 / 60.0;
 pub struct Lag {
     pub turns: usize,
     pub lag_ms: f64,
+    pub turn_px: Option<f64>,
+    pub turn_max_px: Option<f64>,
 }
 
 impl Lag {
@@ -35,8 +39,33 @@ impl Lag {
         if 2 * lags.len() <= presses.len() {
             return Err(Refusal::NoTurns);
         }
-        Ok(Self { turns: lags.len(), lag_ms: rounded(lags.iter().sum::<f64>() / lags.len() as f64) })
+        let first_steps = first_steps(motion);
+        Ok(Self {
+            turns: lags.len(),
+            lag_ms: mean(&lags),
+            turn_px: (!first_steps.is_empty()).then(|| mean(&first_steps)),
+            turn_max_px: first_steps.into_iter().reduce(f64::max).map(rounded),
+        })
     }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    rounded(values.iter().sum::<f64>() / values.len() as f64)
+}
+
+/// The length of the first step of each new way. A game that predicts its motion buys a short lag with a jump there.
+fn first_steps(motion: &Motion) -> Vec<f64> {
+    let mut steps = Vec::new();
+    let mut last_pixels = 0.0;
+    for [before, refresh] in motion.refreshes.array_windows() {
+        let Some(Step { pixels, .. }) = refresh.step.filter(|step| step.pixels.abs() > STILL_PX) else { continue };
+        // After a missed refresh, any step is long.
+        if pixels * last_pixels < 0.0 && before.step.is_some() {
+            steps.push(pixels.abs());
+        }
+        last_pixels = pixels;
+    }
+    steps
 }
 
 struct Point {

@@ -126,6 +126,15 @@ fn lag_is_the_delay_and_one_tick() {
 }
 
 #[test]
+fn the_jump_of_a_turn_is_measured() {
+    // It turns every 16 refreshes, with a first step of 10 px in place of 4.
+    let step = |n: u32| if n.is_multiple_of(16) { 10.0 } else { 4.0 } * if n % 32 < 16 { 1.0 } else { -1.0 };
+    let mut film = film(WHOLE, 160, |n| scrolled_to((0..=n).map(step).sum()));
+    film.presses = Some((1..10).map(|turn| (turn * 16 - 2) * clock::period_of(60.0)).collect());
+    assert_has(&judge(&film).unwrap(), json!({"turns": 7, "turn_px": 10.0, "turn_max_px": 10.0}));
+}
+
+#[test]
 fn a_game_that_ignores_the_keys_or_turns_too_late_is_refused() {
     for delay_ms in [200.0, f64::INFINITY] {
         assert_eq!(judge(&film_of_turns(delay_ms)).unwrap_err(), Refusal::NoTurns, "{delay_ms}");

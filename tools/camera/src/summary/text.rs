@@ -8,8 +8,11 @@ impl Display for Summary {
     fn fmt(&self, f: &mut Formatter) -> Result {
         match &self.measure {
             Measure::Smoothness(smoothness) => write!(f, "{smoothness}")?,
-            Measure::Lag(Lag { turns, lag_ms }) => {
+            Measure::Lag(Lag { turns, lag_ms, turn_px, turn_max_px }) => {
                 writeln!(f, "Lag         {lag_ms:.1} ms from key to picture, the mean of {turns} turns")?;
+                if let Some((mean, max)) = turn_px.zip(*turn_max_px) {
+                    writeln!(f, "Turn        the first step of the new way is {mean:.1} px, and {max:.1} px at most")?;
+                }
             }
         }
         let Self { fps, repeated, refreshes, late, .. } = self;
