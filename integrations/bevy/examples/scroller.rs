@@ -8,6 +8,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::window::PresentMode;
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_framepace::{FramepacePlugin, FramepaceSettings, Limiter};
 use bevy_framestamp::{FramestampPlugin, Pace, Pacing, Rate};
@@ -16,6 +17,9 @@ const USAGE: &str = "Usage: scroller [OPTIONS]
 
   --pace off|steady|low-lag  How the plugin paces frames [default: steady]
   --max-fps N                Cap the frame rate
+  --exact-cap                Meet the cap exactly, and not in whole refreshes
+  --variable-refresh         Say that the display has variable refresh
+  --no-vsync                 Present without waiting for the display
   --load MIN:MAX             Add work to each frame, in milliseconds
   --log FILE                 Write a log for `framestamp replay`
   --plain                    No plugin. A cap is then Bevy's own, a reactive update mode
@@ -31,7 +35,7 @@ const STRIPE_WIDTH: u32 = 4;
 
 /// What times the frames.
 enum Timer {
-    Framestamp { pace: Pace, log: Option<PathBuf> },
+    Framestamp { pacing: Pacing, log: Option<PathBuf> },
     Plain,
     Framepace,
 }
@@ -40,6 +44,7 @@ struct Options {
     timer: Timer,
     max_fps: Option<Rate>,
     load: Option<RangeInclusive<Duration>>,
+    vsync: bool,
     pipelined: bool,
     frames: Option<u32>,
 }
@@ -67,10 +72,13 @@ fn main() -> AppExit {
     };
 
     let mut app = App::new();
+    let present_mode = if options.vsync { PresentMode::Fifo } else { PresentMode::AutoNoVsync };
+    let primary_window = Some(Window { present_mode, ..default() });
+    let plugins = DefaultPlugins.set(WindowPlugin { primary_window, ..default() });
     if options.pipelined {
-        app.add_plugins(DefaultPlugins);
+        app.add_plugins(plugins);
     } else {
-        app.add_plugins(DefaultPlugins.build().disable::<PipelinedRenderingPlugin>());
+        app.add_plugins(plugins.disable::<PipelinedRenderingPlugin>());
     }
     add_timer(&mut app, options.timer, options.max_fps);
     if let Some(load) = options.load {
@@ -90,8 +98,7 @@ fn main() -> AppExit {
 
 fn add_timer(app: &mut App, timer: Timer, max_fps: Option<Rate>) {
     match timer {
-        Timer::Framestamp { pace, log } => {
-            let mut pacing = Pacing::new(pace);
+        Timer::Framestamp { mut pacing, log } => {
             pacing.max_fps = max_fps;
             let plugin = FramestampPlugin::default();
             app.insert_resource(pacing).add_plugins(match log {
@@ -171,9 +178,13 @@ fn exit(mut exits: MessageWriter<AppExit>) {
 fn read_options(mut arguments: pico_args::Arguments) -> Result<Options, String> {
     let pace = value(&mut arguments, "--pace", str::parse)?;
     let log = value(&mut arguments, "--log", str::parse)?;
+    let mut pacing = Pacing::new(pace.unwrap_or(Pace::Steady));
+    pacing.exact_cap = arguments.contains("--exact-cap");
+    pacing.variable_refresh = arguments.contains("--variable-refresh");
+    let needs_plugin = pace.is_some() || log.is_some() || pacing != Pacing::default();
     let timer = match (arguments.contains("--plain"), arguments.contains("--framepace")) {
-        (false, false) => Timer::Framestamp { pace: pace.unwrap_or(Pace::Steady), log },
-        _ if pace.is_some() || log.is_some() => return Err("--pace and --log need the plugin".into()),
+        (false, false) => Timer::Framestamp { pacing, log },
+        _ if needs_plugin => return Err("--pace, --exact-cap, --variable-refresh and --log need the plugin".into()),
         (true, false) => Timer::Plain,
         (false, true) => Timer::Framepace,
         (true, true) => return Err("--plain and --framepace exclude each other".into()),
@@ -182,6 +193,7 @@ fn read_options(mut arguments: pico_args::Arguments) -> Result<Options, String> 
         timer,
         max_fps: value(&mut arguments, "--max-fps", str::parse)?,
         load: value(&mut arguments, "--load", parse_load)?,
+        vsync: !arguments.contains("--no-vsync"),
         pipelined: !arguments.contains("--no-pipelining"),
         frames: value(&mut arguments, "--frames", str::parse)?,
     };

@@ -28,6 +28,8 @@ pub const REFRESH_RATE: DiagnosticPath = DiagnosticPath::const_new("framestamp/r
 pub const LATENCY: DiagnosticPath = DiagnosticPath::const_new("framestamp/latency");
 /// The milliseconds that the pacer gives each frame, or 0 while it leaves that to vsync.
 pub const PACED_FRAME_TIME: DiagnosticPath = DiagnosticPath::const_new("framestamp/paced_frame_time");
+/// Milliseconds that the GPU worked on a recent frame. It needs Vulkan or DX12.
+pub const GPU_TIME: DiagnosticPath = DiagnosticPath::const_new("framestamp/gpu_time");
 /// How many frames the system has reported as shown. The next two counts are measured once there is one.
 pub const SHOWN_FRAMES: DiagnosticPath = DiagnosticPath::const_new("framestamp/shown_frames");
 /// How many refreshes have repeated a frame, other than by plan or in a stall.
@@ -38,7 +40,7 @@ pub const JUDDERS: DiagnosticPath = DiagnosticPath::const_new("framestamp/judder
 pub const REFUSED_STAMPS: DiagnosticPath = DiagnosticPath::const_new("framestamp/refused_stamps");
 
 pub(crate) fn register(app: &mut App) {
-    for (path, unit) in [(REFRESH_RATE, "Hz"), (LATENCY, "ms"), (PACED_FRAME_TIME, "ms")] {
+    for (path, unit) in [(REFRESH_RATE, "Hz"), (LATENCY, "ms"), (PACED_FRAME_TIME, "ms"), (GPU_TIME, "ms")] {
         app.register_diagnostic(Diagnostic::new(path).with_suffix(unit));
     }
     // The average of a running count would mean nothing.
@@ -56,6 +58,7 @@ pub(crate) fn measure(timing: Res<Timing>, mut diagnostics: Diagnostics) {
         (REFRESH_RATE, stats.refresh_hz),
         (LATENCY, stats.latency.map(millis)),
         (PACED_FRAME_TIME, Some(millis(frame_time))),
+        (GPU_TIME, timing.take_gpu_time().map(millis)),
         (SHOWN_FRAMES, Some(stats.shown as f64)),
         (MISSED_REFRESHES, if_shown(stats.missed_refreshes)),
         (JUDDERS, if_shown(stats.judders)),

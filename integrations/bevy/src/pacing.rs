@@ -4,8 +4,11 @@ use bevy_ecs::prelude::*;
 use framestamp::{Pace, Rate};
 
 use crate::timing::Timing;
+use crate::window::WindowState;
 
 /// How frames are paced. Insert it or change it at any time; it takes effect with the next frame.
+///
+/// Vsync is not set here: the plugin reads the window's `present_mode`.
 ///
 /// A browser paces its pages itself and does not let them sleep, so `pace` and `max_fps` delay no frame there.
 ///
@@ -25,7 +28,16 @@ pub struct Pacing {
     /// [`Pace::Steady`] by default. `Time` follows the display even with [`Pace::Off`].
     pub pace: Pace,
     /// The most frames a second. It is fitted to whole refreshes, so 60 on a 144 Hz display gives 48.
+    /// With vsync off or variable refresh it is met exactly.
     pub max_fps: Option<Rate>,
+    /// Meets `max_fps` exactly, even where frames are then uneven. Off by default.
+    pub exact_cap: bool,
+    /// Says that the display has variable refresh, which only some systems' timestamps can show. Off by default.
+    pub variable_refresh: bool,
+    /// Says that nobody sees the window, so that its frames teach the pacer nothing and come at most once a refresh.
+    ///
+    /// The plugin finds this out itself where Bevy knows that the window is invisible, minimised or occluded.
+    pub hidden: bool,
     /// Whether [`Pace::LowLag`] may run `Time<Fixed>` up to 0.5% fast or slow, so that `overstep_fraction` stays
     /// just under 1 and the newest tick is what is drawn. On by default; turn it off if ticks must keep to a server's.
     ///
@@ -36,7 +48,7 @@ pub struct Pacing {
 impl Pacing {
     /// This pace, with no cap.
     pub const fn new(pace: Pace) -> Self {
-        Self { pace, max_fps: None, hold_overstep: true }
+        Self { pace, max_fps: None, exact_cap: false, variable_refresh: false, hidden: false, hold_overstep: true }
     }
 
     /// Sets [`max_fps`](Self::max_fps).
@@ -53,12 +65,16 @@ impl Default for Pacing {
     }
 }
 
-pub(crate) fn apply(pacing: Res<Pacing>, timing: Res<Timing>) {
+pub(crate) fn apply(pacing: Res<Pacing>, window: Res<WindowState>, timing: Res<Timing>) {
     // A plan that nobody waits for would only make the deltas wrong.
     let can_sleep = cfg!(not(target_family = "wasm"));
+    let mut pacer = timing.pacer();
+    pacer.set_vsync(!window.is_vsync_off);
+    pacer.set_variable_refresh(pacing.variable_refresh);
     if can_sleep {
-        let mut pacer = timing.pacer();
         pacer.set_pace(pacing.pace);
         pacer.set_max_fps(pacing.max_fps);
+        pacer.set_exact_cap(pacing.exact_cap);
+        pacer.set_hidden(pacing.hidden || window.is_hidden);
     }
 }

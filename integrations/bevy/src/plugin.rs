@@ -6,13 +6,14 @@ use bevy_app::{App, First, Last, Plugin, RunFixedMainLoop, RunFixedMainLoopSyste
 use bevy_ecs::prelude::*;
 use bevy_render::{Render, RenderApp, RenderSystems};
 use bevy_time::{TimeSystems, time_system};
+use bevy_window::WindowOccluded;
 
 use crate::log_file::LogFile;
 use crate::pacing::{self, Pacing};
 use crate::time::{self, CurrentFrame};
 use crate::timing::{self, SystemClock, Timing};
-use crate::window::{self, FollowedWindow, WindowStamps};
-use crate::{diagnostics, overstep, render};
+use crate::window::{self, FollowedWindow, WindowStamps, WindowState};
+use crate::{diagnostics, monitor, overstep, render, ticks};
 
 /// Advances `Time` by the display's time, and paces frames as [`Pacing`] says.
 ///
@@ -42,15 +43,24 @@ impl Plugin for FramestampPlugin {
         app.init_resource::<Pacing>()
             .init_resource::<CurrentFrame>()
             .init_resource::<FollowedWindow>()
-            .init_non_send::<WindowStamps>();
+            .init_resource::<WindowState>()
+            .init_non_send::<WindowStamps>()
+            .add_message::<WindowOccluded>();
 
         // Inside `TimeSystems`, so that a game which orders itself around that set never meets our strategy.
-        let before_time =
-            (window::follow, window::advertise_rate, window::collect_stamps, pacing::apply, time::begin_frame);
+        let before_time = (
+            window::follow,
+            window::read_state,
+            monitor::advertise_rate,
+            window::collect_stamps,
+            pacing::apply,
+            time::begin_frame,
+        );
         let after_time = (time::restore_strategy, diagnostics::measure);
         app.add_systems(First, before_time.chain().before(time_system).in_set(TimeSystems))
             .add_systems(First, after_time.after(time_system).in_set(TimeSystems))
             .add_systems(RunFixedMainLoop, overstep::hold.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop));
+        ticks::set_up(app);
         diagnostics::register(app);
     }
 
@@ -59,6 +69,8 @@ impl Plugin for FramestampPlugin {
         let timing = app.world().resource::<Timing>().clone();
         if let Some(render_app) = app.get_sub_app_mut(RenderApp) {
             render::set_up(render_app, timing);
+            #[cfg(not(target_family = "wasm"))]
+            crate::gpu_timer::set_up(render_app);
         }
 
         // The wait must come before winit reads the input, or that would be as old as ever.
@@ -80,7 +92,8 @@ fn wait_after_hand_over(extract_app: &mut bevy_app::SubApp) {
     let Some(mut hand_over) = extract_app.take_extract() else { return };
     extract_app.set_extract(move |main_world, extract_world| {
         let timing = main_world.resource::<Timing>();
-        timing.pacer().hand_over(main_world.resource::<CurrentFrame>().id, timing.now());
+        let frame = main_world.resource::<CurrentFrame>().id;
+        timing.tell(framestamp::PacerCall::HandOver { frame, now: timing.now() });
         hand_over(main_world, extract_world);
         main_world.run_system_cached(window::collect_stamps).expect("the plugin inserted its resources");
         timing::wait_before_frame(main_world);

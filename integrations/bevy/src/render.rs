@@ -9,7 +9,7 @@ use bevy_render::camera::ExtractedCamera;
 use bevy_render::renderer::{RenderGraph, RenderGraphSystems};
 use bevy_render::view::{ExtractedWindows, ViewTarget, create_surfaces, prepare_windows};
 use bevy_render::{Extract, ExtractSchedule, Render, RenderSystems};
-use framestamp::Timestamp;
+use framestamp::{PacerCall, Timestamp};
 
 use crate::time::CurrentFrame;
 use crate::timing::Timing;
@@ -50,7 +50,7 @@ pub(crate) fn before_acquire(timing: Res<Timing>, mut frame: ResMut<RenderedFram
 
 /// Most drivers make a frame wait for the display here, which must not count as its cost.
 pub(crate) fn after_acquire(timing: Res<Timing>, frame: Res<RenderedFrame>) {
-    timing.pacer().waited(frame.id, timing.now().since(frame.acquire_began));
+    timing.tell(PacerCall::Waited { frame: frame.id, span: timing.now().since(frame.acquire_began) });
 }
 
 /// Asks what Bevy's `render_system` is about to ask. A stamp requested for a skipped present would go to the next one.
@@ -74,7 +74,9 @@ fn before_present(world: &mut World) {
     if !frame.is_presented {
         return;
     }
-    world.resource::<Timing>().wait(|pacer, now| pacer.wait_before_present(frame.id, now));
+    let timing = world.resource::<Timing>();
+    let wait = timing.tell(PacerCall::Submitted { frame: frame.id, now: timing.now() });
+    timing.sleep(wait);
     if let Some((_, presenter)) = &frame.window.0 {
         presenter.before_present(frame.id);
     }
@@ -82,8 +84,8 @@ fn before_present(world: &mut World) {
 
 fn after_present(timing: Res<Timing>, frame: Res<RenderedFrame>) {
     if frame.is_presented {
-        timing.pacer().presented(frame.id, timing.now());
+        timing.tell(PacerCall::Presented { frame: frame.id, now: timing.now() });
     } else {
-        timing.cancel_frame(frame.id);
+        timing.tell(PacerCall::Cancel { frame: frame.id });
     }
 }

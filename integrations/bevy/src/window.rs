@@ -1,8 +1,8 @@
-//! Follows one window: its presentation timestamps, and the refresh rate that its monitor advertises.
+//! Follows one window: its presentation timestamps, and whether it is hidden or has vsync off.
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
-use bevy_window::{ClosingWindow, Monitor, OnMonitor, PrimaryWindow, RawHandleWrapper};
-use framestamp::Rate;
+use bevy_window::{ClosingWindow, PresentMode, PrimaryWindow, RawHandleWrapper, Window, WindowOccluded};
 use framestamp::stamps::{Presenter, Stamps};
 
 use crate::timing::Timing;
@@ -10,6 +10,14 @@ use crate::timing::Timing;
 /// The window whose frames are timed: the primary one, or else any one for as long as it is open.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct FollowedWindow(pub Option<(Entity, Presenter)>);
+
+/// What Bevy knows of that window.
+#[derive(Resource, Default)]
+pub(crate) struct WindowState {
+    pub is_hidden: bool,
+    /// Whether presents do not wait, which includes `Mailbox`.
+    pub is_vsync_off: bool,
+}
 
 /// Non-send, since it keeps the window alive, and macOS hangs if a window is dropped off the main thread.
 #[derive(Default)]
@@ -44,19 +52,31 @@ pub(crate) fn follow(
     }
 }
 
-pub(crate) fn advertise_rate(
+pub(crate) fn read_state(
+    mut state: ResMut<WindowState>,
     followed: Res<FollowedWindow>,
-    windows: Query<&OnMonitor>,
-    monitors: Query<&Monitor>,
-    timing: Res<Timing>,
+    windows: Query<&Window>,
+    mut occlusions: MessageReader<WindowOccluded>,
+    mut occluded: Local<EntityHashSet>,
 ) {
-    // Bevy links a window to its monitor only when the window next changes.
-    let monitor = followed.entity().and_then(|window| match windows.get(window) {
-        Ok(on) => monitors.get(on.0).ok(),
-        Err(_) => monitors.single().ok(),
-    });
-    let millihertz = monitor.and_then(|monitor| monitor.refresh_rate_millihertz);
-    timing.set_advertised_rate(millihertz.and_then(|millihertz| Rate::new(millihertz, 1000)));
+    for occlusion in occlusions.read() {
+        if occlusion.occluded {
+            occluded.insert(occlusion.window);
+        } else {
+            occluded.remove(&occlusion.window);
+        }
+    }
+    occluded.retain(|&entity| windows.contains(entity));
+
+    let Some((entity, window)) = followed.entity().and_then(|entity| Some((entity, windows.get(entity).ok()?))) else {
+        *state = WindowState::default();
+        return;
+    };
+    // Windows says that a window is minimised only by its size.
+    let is_minimised = window.physical_width() == 0 || window.physical_height() == 0;
+    state.is_hidden = !window.visible || is_minimised || occluded.contains(&entity);
+    state.is_vsync_off =
+        matches!(window.present_mode, PresentMode::AutoNoVsync | PresentMode::Immediate | PresentMode::Mailbox);
 }
 
 pub(crate) fn collect_stamps(mut stamps: NonSendMut<WindowStamps>, timing: Res<Timing>) {

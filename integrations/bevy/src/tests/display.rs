@@ -1,4 +1,4 @@
-//! A display with vsync, behind a swap chain.
+//! A display, behind a swap chain.
 
 use std::time::Duration;
 
@@ -11,6 +11,17 @@ pub enum Driver {
     WaitsInPresent,
     /// Until one of three images is free, as most others do.
     WaitsInAcquire,
+}
+
+/// When a finished frame is shown.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refresh {
+    /// At the next refresh.
+    Fixed,
+    /// At once, but no sooner than a period after the last.
+    Variable,
+    /// At once, and nothing waits.
+    VsyncOff,
 }
 
 /// What a frame holds.
@@ -27,13 +38,14 @@ pub struct Picture {
 pub struct Display {
     pub rate: Rate,
     pub driver: Driver,
+    pub refresh: Refresh,
     pub shown: Vec<(Timestamp, Picture)>,
     reported: usize,
 }
 
 impl Display {
     pub fn new(rate: Rate, driver: Driver) -> Self {
-        Self { rate, driver, shown: Vec::new(), reported: 0 }
+        Self { rate, driver, refresh: Refresh::Fixed, shown: Vec::new(), reported: 0 }
     }
 
     /// When the call in which this kind of driver waits would return.
@@ -45,10 +57,16 @@ impl Display {
         self.shown.iter().nth_back(back).filter(|_| kind == self.driver).map(|(at, _)| *at).unwrap_or_default()
     }
 
-    pub fn present(&mut self, picture: Picture, now: Timestamp) {
-        let after = self.shown.last().map_or(now, |(at, _)| now.max(*at));
+    /// `finished` is when the GPU is done with the picture.
+    pub fn present(&mut self, picture: Picture, finished: Timestamp) {
+        let last = self.shown.last().map(|(at, _)| *at).unwrap_or_default();
         let period = self.rate.period().as_nanos() as u64;
-        self.shown.push((Timestamp::from_nanos((after.as_nanos() / period + 1) * period), picture));
+        let at = match self.refresh {
+            Refresh::Fixed => Timestamp::from_nanos((finished.max(last).as_nanos() / period + 1) * period),
+            Refresh::Variable => finished.max(last + self.rate.period()),
+            Refresh::VsyncOff => finished.max(last),
+        };
+        self.shown.push((at, picture));
     }
 
     pub fn take_stamps(&mut self, now: Timestamp) -> Vec<Stamp> {

@@ -4,6 +4,7 @@ mod display;
 mod log_file;
 mod pacing;
 mod rig;
+mod settings;
 mod time;
 mod virtual_clock;
 mod windows;

@@ -4,16 +4,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 
-use super::display::{Driver, Film};
+use super::display::Driver;
 use super::rig::{Renderer, Rig, SETUPS};
 use crate::timing::WallClock;
 use crate::{Pace, Pacing, Rate};
-
-fn settle_and_film(rig: &mut Rig, pacing: Pacing) -> Film {
-    rig.set_pacing(pacing);
-    rig.run(5);
-    rig.film(4)
-}
 
 #[test]
 fn steady_is_the_default_and_evens_out_a_load() {
@@ -24,8 +18,40 @@ fn steady_is_the_default_and_evens_out_a_load() {
         let steady = rig.film(8);
         assert!(steady.judder_share <= 0.03 && steady.fps > 29.0, "{setup:?}: {steady:?}");
 
-        let off = settle_and_film(&mut rig, Pacing::new(Pace::Off));
+        let off = rig.settle_and_film(Pacing::new(Pace::Off));
         assert!(off.judder_share > 0.03 && off.fps > 40.0, "{setup:?}: {off:?}");
+    }
+}
+
+#[test]
+fn a_load_on_the_gpu_is_evened_out_too() {
+    for setup in SETUPS {
+        let mut rig = Rig::new(Rate::hz(60), setup);
+        rig.conditions().gpu_cost = (14.0, 24.0);
+        let steady = rig.settle_and_film(Pacing::default());
+        assert!(steady.judder_share <= 0.03 && steady.fps > 29.0, "{setup:?}: {steady:?}");
+
+        let off = rig.settle_and_film(Pacing::new(Pace::Off));
+        assert!(off.judder_share > 0.03, "{setup:?}: {off:?}");
+
+        rig.conditions().gpu_cost = (6.0, 8.0);
+        let light = rig.settle_and_film(Pacing::default());
+        assert!(light.judder_share == 0.0 && light.fps > 59.9, "{setup:?}: {light:?}");
+    }
+}
+
+#[test]
+fn the_full_rate_returns_although_slow_frames_run_more_ticks() {
+    for setup in SETUPS {
+        let mut rig = Rig::new(Rate::hz(60), setup);
+        rig.conditions().tick_cost = (8.0, 9.0);
+        rig.conditions().main_cost = (8.0, 12.0);
+        let heavy = rig.settle_and_film(Pacing::default());
+        assert!(heavy.fps.round() == 30.0, "{setup:?}: {heavy:?}");
+
+        rig.conditions().main_cost = (0.5, 1.5);
+        let light = rig.settle_and_film(Pacing::default());
+        assert!(light.fps > 59.9, "{setup:?}: {light:?}");
     }
 }
 
@@ -36,7 +62,7 @@ fn stages_that_overlap_keep_the_full_rate() {
             let mut rig = Rig::new(Rate::hz(60), *setup);
             rig.conditions().main_cost = (11.0, 13.0);
             rig.conditions().render_cost = (11.0, 13.0);
-            let film = settle_and_film(&mut rig, Pacing::new(pace));
+            let film = rig.settle_and_film(Pacing::new(pace));
             assert!(film.fps > 59.0, "{setup:?} {pace}: {film:?}");
         }
     }
@@ -46,10 +72,10 @@ fn stages_that_overlap_keep_the_full_rate() {
 fn a_cap_fits_whole_refreshes_and_can_be_lifted() {
     for setup in SETUPS {
         let mut rig = Rig::new(Rate::hz(144), setup);
-        let capped = settle_and_film(&mut rig, Pacing::default().with_max_fps(Rate::hz(60)));
+        let capped = rig.settle_and_film(Pacing::default().with_max_fps(Rate::hz(60)));
         assert!(capped.judder_share == 0.0 && capped.fps.round() == 48.0, "{setup:?}: {capped:?}");
 
-        let lifted = settle_and_film(&mut rig, Pacing::default());
+        let lifted = rig.settle_and_film(Pacing::default());
         assert!(lifted.judder_share == 0.0 && lifted.fps.round() == 144.0, "{setup:?}: {lifted:?}");
     }
 }
@@ -70,10 +96,10 @@ fn a_cap_holds_while_nothing_is_presented() {
 fn low_lag_drains_the_queue_and_draws_the_newest_tick() {
     for setup in SETUPS {
         let mut rig = Rig::new(Rate::new(60_000, 1001).unwrap(), setup);
-        let steady = settle_and_film(&mut rig, Pacing::default());
+        let steady = rig.settle_and_film(Pacing::default());
         assert!(steady.latency_ms > 30.0, "{setup:?}: {steady:?}");
 
-        let low = settle_and_film(&mut rig, Pacing::new(Pace::LowLag));
+        let low = rig.settle_and_film(Pacing::new(Pace::LowLag));
         assert!(low.latency_ms < 12.0 && low.behind_tick_ms < 1.0 && low.fps > 59.4, "{setup:?}: {low:?}");
     }
 }
@@ -83,7 +109,7 @@ fn fixed_time_is_bent_only_where_that_is_allowed_and_can_help() {
     for (tick_hz, hold_overstep, is_bent) in [(60.0, true, true), (60.0, false, false), (64.0, true, false)] {
         let mut rig = Rig::new(Rate::new(60_000, 1001).unwrap(), SETUPS[0]);
         rig.app.insert_resource(Time::<Fixed>::from_hz(tick_hz));
-        settle_and_film(&mut rig, Pacing { hold_overstep, ..Pacing::new(Pace::LowLag) });
+        rig.settle_and_film(Pacing { hold_overstep, ..Pacing::new(Pace::LowLag) });
 
         let game = rig.app.world().resource::<Time<Virtual>>().elapsed();
         let fixed = rig.app.world().resource::<Time<Fixed>>();
@@ -123,7 +149,7 @@ fn without_focus_time_keeps_its_speed_and_the_full_rate_returns() {
             assert!(passed.abs_diff(Duration::from_secs(5)) < Duration::from_millis(100), "{pace}: {passed:?}");
         }
 
-        let film = settle_and_film(&mut rig, Pacing::new(pace));
+        let film = rig.settle_and_film(Pacing::new(pace));
         assert!(film.fps > 143.0, "{pace}: {film:?}");
     }
 }

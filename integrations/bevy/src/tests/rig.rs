@@ -1,5 +1,6 @@
 //! A game with Bevy's time and extraction, whose work, renderer and display are modelled.
 
+use std::collections::VecDeque;
 use std::sync::mpsc::{self, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
@@ -11,7 +12,7 @@ use bevy::render::pipelined_rendering::RenderExtractApp;
 use bevy::render::renderer::RenderGraph;
 use bevy::render::{Extract, Render, RenderApp, RenderSystems};
 use bevy::time::{TimePlugin, TimeSystems};
-use framestamp::Rate;
+use framestamp::{Rate, Timestamp};
 
 use super::display::{Display, Driver, Film, Picture};
 use super::virtual_clock::VirtualClock;
@@ -40,9 +41,13 @@ pub struct Conditions {
     pub display: Display,
     pub main_cost: (f64, f64),
     pub render_cost: (f64, f64),
+    pub tick_cost: (f64, f64),
+    pub gpu_cost: (f64, f64),
     pub skips_presents: bool,
     pub gives_stamps: bool,
     random: fastrand::Rng,
+    /// Each frame whose time on the GPU is yet to be read: when it ends, its id, and that time.
+    on_gpu: VecDeque<(Timestamp, u64, Duration)>,
 }
 
 #[derive(Resource, Clone)]
@@ -71,9 +76,12 @@ impl Rig {
             display: Display::new(rate, driver),
             main_cost: (0.5, 1.5),
             render_cost: (1.0, 2.0),
+            tick_cost: (0.0, 0.0),
+            gpu_cost: (0.0, 0.0),
             skips_presents: false,
             gives_stamps: true,
             random: fastrand::Rng::with_seed(1),
+            on_gpu: VecDeque::new(),
         };
         let machine = Machine { clock: clock.clone(), conditions: Arc::new(Mutex::new(conditions)) };
 
@@ -84,6 +92,7 @@ impl Rig {
             .insert_resource(machine.clone())
             .init_resource::<Drawn>()
             .add_systems(First, deliver_stamps.before(TimeSystems))
+            .add_systems(FixedUpdate, tick_work)
             .add_systems(Update, (draw, main_work).chain());
         if renderer != Renderer::Absent {
             add_renderer(&mut app, &machine);
@@ -119,6 +128,12 @@ impl Rig {
         frames
     }
 
+    pub fn settle_and_film(&mut self, pacing: Pacing) -> Film {
+        self.set_pacing(pacing);
+        self.run(5);
+        self.film(4)
+    }
+
     pub fn film(&mut self, seconds: u64) -> Film {
         let first = self.conditions().display.shown.len();
         self.run(seconds);
@@ -135,10 +150,29 @@ impl Machine {
         self.conditions.lock().unwrap()
     }
 
-    fn work(&self, cost: fn(&Conditions) -> (f64, f64)) {
+    fn pick(&self, cost: fn(&Conditions) -> (f64, f64)) -> Duration {
         let (least, most) = cost(&self.conditions());
-        let millis = least + (most - least) * self.conditions().random.f64();
-        self.clock.sleep(Duration::from_secs_f64(millis / 1e3));
+        let spread = if most > least { (most - least) * self.conditions().random.f64() } else { 0.0 };
+        Duration::from_secs_f64((least + spread) / 1e3)
+    }
+
+    fn work(&self, cost: fn(&Conditions) -> (f64, f64)) {
+        self.clock.sleep(self.pick(cost));
+    }
+
+    /// Queues a frame on the GPU, and returns when it will be done. Times are read as the plugin's timer reads them.
+    fn submit(&self, frame: u64, timing: &Timing) -> Timestamp {
+        let busy = self.pick(|conditions| conditions.gpu_cost);
+        let now = self.clock.now();
+        let on_gpu = &mut self.conditions().on_gpu;
+        while let Some((_, frame, busy)) = on_gpu.pop_front_if(|(end, ..)| *end <= now) {
+            timing.gpu_time(frame, busy);
+        }
+        let end = on_gpu.back().map_or(now, |(end, ..)| *end) + busy;
+        if !busy.is_zero() {
+            on_gpu.push_back((end, frame, busy));
+        }
+        end
     }
 
     fn wait_for_display(&self, kind: Driver) {
@@ -218,6 +252,10 @@ fn main_work(machine: Res<Machine>) {
     machine.work(|conditions| conditions.main_cost);
 }
 
+fn tick_work(machine: Res<Machine>) {
+    machine.work(|conditions| conditions.tick_cost);
+}
+
 fn acquire(machine: Res<Machine>) {
     machine.wait_for_display(Driver::WaitsInAcquire);
 }
@@ -228,11 +266,12 @@ fn render_and_present(world: &mut World) {
     assert_eq!(world.resource::<RenderedFrame>().id, picture.frame, "the stamp would be of another frame");
 
     machine.work(|conditions| conditions.render_cost);
+    let finished = machine.submit(picture.frame, world.resource());
     let presents = !machine.conditions().skips_presents;
     world.resource_mut::<RenderedFrame>().is_presented = presents;
     world.run_schedule(RenderGraph);
     if presents {
         machine.wait_for_display(Driver::WaitsInPresent);
-        machine.conditions().display.present(picture, machine.clock.now());
+        machine.conditions().display.present(picture, finished.max(machine.clock.now()));
     }
 }

@@ -29,7 +29,7 @@ impl HasDisplayHandle for Foreign {
     }
 }
 
-fn new_handle() -> (RawHandleWrapper, Weak<()>) {
+pub fn new_handle() -> (RawHandleWrapper, Weak<()>) {
     let count = Arc::new(());
     let alive = Arc::downgrade(&count);
     (RawHandleWrapper::new(&WindowWrapper::new(Foreign { _count: count })).unwrap(), alive)

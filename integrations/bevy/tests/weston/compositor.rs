@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 const SOCKET: &str = "test";
+const IS_COPY: &str = "FRAMESTAMP_TEST_GAME";
 
 /// Ends the process when the test does, however that ends.
 struct Process(Child);
@@ -46,6 +47,15 @@ impl Weston {
         assert!(status.success() && !output.contains("panicked"), "{command:?}: {status}\n{output}");
         output
     }
+}
+
+/// Runs `test` in a process of its own, since winit finds the compositor in the environment, and returns what it printed.
+/// In that process it returns `None`.
+pub fn run_copy_on_weston(test: &str) -> Option<String> {
+    std::env::var_os(IS_COPY).is_none().then(|| {
+        let mut copy = Command::new(std::env::current_exe().unwrap());
+        Weston::start().run(copy.args([test, "--exact", "--ignored", "--nocapture"]).env(IS_COPY, "1"))
+    })
 }
 
 /// Waits until `probe` finds something, for as long as a very busy machine could need.

@@ -22,7 +22,9 @@ fn rows(log: &str, event: &str) -> Vec<(Option<usize>, u64)> {
 #[ignore = "needs weston and lavapipe"]
 fn it_gets_stamps_and_logs_every_frame() {
     let weston = Weston::start();
-    for flags in ["", "--pace low-lag --max-fps 20 --load 1:3", "--no-pipelining"] {
+    for flags in
+        ["", "--pace low-lag --max-fps 20 --load 1:3", "--no-pipelining", "--no-vsync --max-fps 25 --exact-cap"]
+    {
         weston.run(&mut scroller(&format!("--frames 60 --log run.csv {flags}")));
         let log = std::fs::read_to_string(weston.folder.path().join("run.csv")).unwrap();
         let frames = rows(&log, "frame");
@@ -44,7 +46,15 @@ fn the_others_in_the_comparison_run() {
 #[test]
 #[ignore = "needs the example built"]
 fn a_bad_flag_is_named() {
-    for flags in ["--pace fast", "--max-fps 0", "--load 9:3", "--load nan", "--pace off --plain", "--unknown"] {
+    for flags in [
+        "--pace fast",
+        "--max-fps 0",
+        "--load 9:3",
+        "--load nan",
+        "--pace off --plain",
+        "--exact-cap --plain",
+        "--unknown",
+    ] {
         let output = scroller(flags).output().unwrap();
         let message = String::from_utf8(output.stderr).unwrap();
         assert_eq!(output.status.code(), Some(2), "{flags}");

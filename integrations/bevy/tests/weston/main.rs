@@ -4,4 +4,5 @@
 
 mod compositor;
 mod example;
+mod measurements;
 mod windows;

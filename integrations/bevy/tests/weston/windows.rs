@@ -1,7 +1,5 @@
 //! A game with two windows, which stops drawing to one and then closes both.
 
-use std::process::Command;
-
 use bevy::camera::RenderTarget;
 use bevy::diagnostic::DiagnosticsStore;
 use bevy::prelude::*;
@@ -10,11 +8,9 @@ use bevy::winit::WinitPlugin;
 use bevy_framestamp::diagnostics::SHOWN_FRAMES;
 use bevy_framestamp::{FramestampPlugin, Pace, Pacing};
 
-use crate::compositor::Weston;
+use crate::compositor::run_copy_on_weston;
 
 const TEST: &str = "windows::stamps_follow_the_presents_of_an_open_window";
-/// Set in the copy of this test that plays the game. winit finds the compositor in the environment.
-const IS_GAME: &str = "FRAMESTAMP_TEST_GAME";
 const ENOUGH: f64 = 10.0;
 /// Frames that were on their way when the camera stopped.
 const IN_FLIGHT: f64 = 4.0;
@@ -37,9 +33,7 @@ struct PrimaryCamera;
 #[test]
 #[ignore = "needs weston and lavapipe"]
 fn stamps_follow_the_presents_of_an_open_window() {
-    if std::env::var_os(IS_GAME).is_none() {
-        let mut game = Command::new(std::env::current_exe().unwrap());
-        let output = Weston::start().run(game.args([TEST, "--exact", "--ignored", "--nocapture"]).env(IS_GAME, "1"));
+    if let Some(output) = run_copy_on_weston(TEST) {
         return assert!(output.contains("now Over"), "{output}");
     }
     let exit = App::new()
