@@ -12,6 +12,8 @@ export class BodyMotion {
     readonly changes = [new History(), new History()];
     /** What to add to the value in order to draw it. */
     offset = 0;
+    /** Whether physics moved it on the last tick. If not, the game may be carrying it along, as it would a label. */
+    isDriven = false;
     /** The last frame in which it was offered as a leader. */
     frame = -1;
     private value: number;
@@ -39,7 +41,10 @@ export class BodyMotion {
         this.moved = moved;
 
         const placed = change - moved;
-        if (this.isJump(placed, clock)) {
+        if (ticks > 0) {
+            this.isDriven = Math.abs(moved) > TINY;
+        }
+        if (!this.isDriven || this.isJump(placed, clock)) {
             this.step = 0;
         } else if (ticks > 0) {
             const placedEachTick = this.movesBetweenTicks ? 0 : placed / ticks;
@@ -77,7 +82,7 @@ export class BodyMotion {
     }
 
     private readStep(body: Body, ticks: number): number {
-        if (this.axis === ROTATION || !body.moves || !body.prev) {
+        if (this.axis === ROTATION || !body.prev) {
             return this.moved / ticks;
         }
         const step = ticks > 1 ? read(body.position, this.axis) - read(body.prev, this.axis) : this.moved;

@@ -83,7 +83,6 @@ export interface TimeStep {
     minFps: number;
     targetFps: number;
     smoothStep: boolean;
-    delta: number;
     raf: { callback: (time: number) => void };
     smoothDelta(delta: number): number;
     step(time: number): void;

@@ -4,7 +4,7 @@ import type { Leaders, Link } from './leaders.js';
 import { TickFit } from './tick-fit.js';
 import type { WorldClock } from './world-clock.js';
 
-/** One axis of something that has no body. If the game moves it with a body, it is drawn with that body. */
+/** One axis of something that physics does not move. If the game moves it with a body, it is drawn with that body. */
 export class Follower {
     offset = 0;
     private readonly changes = new History();

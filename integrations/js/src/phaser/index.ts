@@ -15,7 +15,7 @@ export class FramestampPlugin {
     private readonly game: Game;
     private readonly hooks = new Overrides();
     private readonly scenes = new Map<Systems, SceneHooks>();
-    private readonly shared: SharedFrame = { leaders: new Leaders() };
+    private readonly shared: SharedFrame = { delta: 0, leaders: new Leaders() };
 
     /** Phaser calls this, and all the methods. */
     constructor(pluginManager: { game: unknown }) {
@@ -49,12 +49,13 @@ export class FramestampPlugin {
         this.stop();
     }
 
-    private readonly beginFrame = (): void => {
+    private readonly beginFrame = (_time: number, delta: number): void => {
+        this.shared.delta = delta;
         this.shared.leaders.beginFrame();
         this.shared.clock = undefined;
         for (const { sys } of this.game.scene.scenes) {
             if (!this.scenes.has(sys)) {
-                this.scenes.set(sys, new SceneHooks(sys, this.game.loop, this.shared));
+                this.scenes.set(sys, new SceneHooks(sys, this.shared));
                 sys.events.on('destroy', () => this.scenes.delete(sys));
             }
         }

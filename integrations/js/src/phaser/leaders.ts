@@ -56,7 +56,7 @@ export class Leaders {
         for (; this.indexed < this.motions.length; this.indexed++) {
             const leader = this.motions[this.indexed];
             leader.changes.forEach((changes, lag) => {
-                if (Math.abs(changes.at(0)) > TINY) {
+                if (leader.isDriven && Math.abs(changes.at(0)) > TINY) {
                     const key = bucketOf(changes.at(0));
                     const bucket = this.buckets.get(key) ?? [];
                     bucket.push({ leader, lag });

@@ -1,6 +1,6 @@
 type Fields = Record<PropertyKey, unknown>;
 
-/** Changes to properties that can all be taken back. */
+/** Changes to properties that can all be taken back. One that is read-only is left alone. */
 export class Overrides {
     private readonly owners: Fields[] = [];
     private readonly keys: PropertyKey[] = [];
@@ -13,13 +13,13 @@ export class Overrides {
         this.keys[this.count] = key;
         this.values[this.count] = fields[key];
         this.count++;
-        fields[key] = value;
+        Reflect.set(owner, key, value);
     }
 
     restore(): void {
         while (this.count > 0) {
             this.count--;
-            this.owners[this.count][this.keys[this.count]] = this.values[this.count];
+            Reflect.set(this.owners[this.count], this.keys[this.count], this.values[this.count]);
         }
     }
 }

@@ -52,7 +52,12 @@ export class SceneBlender {
     /** All that shapes the picture: the display list, masks, lights and the targets of cameras. */
     private listObjects(cameras: Camera[]): GameObject[] {
         const objects: GameObject[] = [];
-        const addMask = ({ mask }: Masked): void => add(mask?.geometryMask ?? mask?.bitmapMask);
+        function addMask({ mask }: Masked): void {
+            const shape = mask?.geometryMask ?? mask?.bitmapMask;
+            if (shape) {
+                objects.push(shape);
+            }
+        }
         function add(object?: GameObject | null): void {
             if (object) {
                 objects.push(object);

@@ -1,4 +1,4 @@
-import type { Systems, TimeStep } from './engine.js';
+import type { Systems } from './engine.js';
 import type { Leaders } from './leaders.js';
 import { Overrides } from './overrides.js';
 import { SceneBlender } from './scene-blender.js';
@@ -7,6 +7,7 @@ import { WorldClock } from './world-clock.js';
 
 /** What the scenes of one frame share, so that a scene of labels can keep to the bodies of the scene under it. */
 export interface SharedFrame {
+    delta: number;
     leaders: Leaders;
     /** The clock of the last world that was drawn in this frame. */
     clock?: WorldClock;
@@ -23,13 +24,13 @@ export class SceneHooks {
         shutdown: () => this.forget(),
     });
 
-    constructor(private readonly systems: Systems, private readonly loop: TimeStep, private readonly shared: SharedFrame) {
+    constructor(private readonly systems: Systems, private readonly shared: SharedFrame) {
         const { cameras, events, tweens } = systems;
         const { render } = cameras;
         this.hooks.set(cameras, 'render', (...args: unknown[]) => this.render(() => render.apply(cameras, args)));
         this.listeners.forEach(([event, listener]) => events.on(event, listener));
         if (tweens) {
-            smoothTweens(tweens, loop, this.hooks);
+            smoothTweens(tweens, shared, this.hooks);
         }
     }
 
@@ -57,7 +58,7 @@ export class SceneHooks {
 
     private render(draw: () => void): void {
         const own = this.findClock();
-        own?.beforeRender(this.loop.delta);
+        own?.beforeRender(this.shared.delta);
         if (own?.world.fixedStep && own.totalTicks > 0) {
             this.shared.clock = own;
         }

@@ -39,11 +39,11 @@ export function rebind(loop: TimeStep): void {
 }
 
 /** Tweens read `Date.now()`, in whole milliseconds and at whatever moment the frame's code runs. */
-export function smoothTweens(tweens: Tweens, loop: TimeStep, hooks: Overrides): void {
+export function smoothTweens(tweens: Tweens, frame: { delta: number }, hooks: Overrides): void {
     const { getDelta } = tweens;
     hooks.set(tweens, 'getDelta', (isForced?: boolean) => {
         const own = getDelta.call(tweens, isForced);
         const isThrottled = tweens.gap > 1000 / TWEEN_FPS;
-        return isForced || isThrottled ? own : loop.delta;
+        return isForced || isThrottled ? own : frame.delta;
     });
 }

@@ -9,6 +9,8 @@ import type { WorldClock } from './world-clock.js';
 
 /** Whole numbers up to this, in a Graphics object's list, may be commands and not coordinates. */
 const LAST_COMMAND = 31;
+/** Enough for a few hundred health bars. Watching a longer list would slow the game. */
+const MAX_COMMANDS = 4096;
 
 interface Track {
     /** The last frame in which it was seen. After a gap it starts anew, as a body from a pool must. */
@@ -22,7 +24,7 @@ interface BodyTrack extends Track {
 
 interface FollowerTrack extends Track {
     firstFrame: number;
-    values: number[];
+    values: (number | undefined)[];
     /** Only for the values that have changed, which in most objects is none. */
     followers: (Follower | undefined)[];
 }
@@ -53,18 +55,24 @@ export class Tracks {
         }
     }
 
-    /** Does nothing to what has been blended in this frame. */
+    /** Blends the axes that physics does not drive, once a frame. A body's `axes` begin with `OBJECT_AXES`. */
     blendFollower(owner: object, axes: Axis[], clock: WorldClock): void {
-        const isBody = this.bodies.get(owner)?.frame === this.leaders.frame;
-        const track = isBody ? undefined : this.open(owner, axes.length);
+        const bodyTrack = this.bodies.get(owner);
+        const motions = bodyTrack?.frame === this.leaders.frame ? bodyTrack.motions : undefined;
+        const track = this.open(owner, axes.length);
         for (let index = 0; track && index < axes.length; index++) {
-            this.shift(owner, axes[index], this.follow(track, index, owner, axes[index], clock));
+            if (motions?.[index]?.isDriven) {
+                track.values[index] = undefined;
+                track.followers[index] = undefined;
+            } else {
+                this.shift(owner, axes[index], this.follow(track, index, owner, axes[index], clock));
+            }
         }
     }
 
     /** A health bar is often drawn anew on each frame, at its body's coordinates. */
     blendCommands(commands: number[], clock: WorldClock): void {
-        const track = this.open(commands, commands.length);
+        const track = commands.length <= MAX_COMMANDS ? this.open(commands, commands.length) : undefined;
         for (let index = 0; track && index < commands.length; index++) {
             const value = commands[index];
             const offset = this.follow(track, index, commands, commandAxis(index), clock);

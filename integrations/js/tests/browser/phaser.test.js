@@ -104,18 +104,20 @@ for (const phaser of ['phaser3', 'phaser4']) {
                     player.body.setVelocityX(187).setGravityY(600).setBounce(1).setCollideWorldBounds(true);
                     const [label, late, byBody, shadow, child] = Array.from({ length: 5 }, () => scene.add.rectangle(0, 90, 4, 4));
                     scene.add.container(0, 0, [child]);
+                    const shield = check.box(scene, 0, 0);
                     const bar = scene.add.graphics();
                     scene.events.on('postupdate', () => late.setPosition(player.x, player.y));
                     place = () => {
                         label.setPosition(player.x, player.y - 10);
                         byBody.setPosition(player.body.center.x, player.body.center.y);
-                        shadow.x = child.x = player.x;
+                        shadow.x = child.x = shield.x = player.x;
                         bar.clear().fillStyle(0xff0000).fillRect(player.x - 5, 40, 10, 2);
                         scene.cameras.main.scrollX = player.x - 48;
                     };
                     return () => ({
                         x: player.x, y: player.y, label: label.x, labelY: label.y, late: late.x, lateY: late.y, byBody: byBody.x,
-                        shadow: shadow.x, shadowY: shadow.y, child: child.x, bar: bar.commandBuffer.at(-4), camera: scene.cameras.main.scrollX,
+                        shadow: shadow.x, shadowY: shadow.y, child: child.x, shield: shield.x,
+                        bar: bar.commandBuffer.at(-4), camera: scene.cameras.main.scrollX,
                     });
                 },
             });
@@ -124,7 +126,7 @@ for (const phaser of ['phaser3', 'phaser4']) {
         test('what the game places on a bouncing body does not shake against it', async () => {
             for (const [hz, limit] of [[59.94, 0], [75, 0], [120, 0], [144, 0], [144, 60], [240, 0]]) {
                 const frames = await filmAttached({ hz, config: { fps: { limit } }, warmUpMs: 1200, ms: 4000 });
-                for (const [name, leader] of [...['label', 'late', 'byBody', 'shadow', 'child', 'bar', 'camera'].map((name) => [name, 'x']), ['labelY', 'y'], ['lateY', 'y']]) {
+                for (const [name, leader] of [...['label', 'late', 'byBody', 'shadow', 'child', 'shield', 'bar', 'camera'].map((name) => [name, 'x']), ['labelY', 'y'], ['lateY', 'y']]) {
                     assert.ok(range(gap(frames, name, leader)) < 0.01, `${name} at ${hz} Hz, limit ${limit}: ${range(gap(frames, name, leader))} px`);
                 }
                 assert.equal(range(drawn(frames, 'shadowY')), 0);
@@ -135,7 +137,7 @@ for (const phaser of ['phaser3', 'phaser4']) {
             assert.ok(range(gap(await filmAttached({ hz: 144, plugin: false }), 'label', 'x')) > 3);
         });
 
-        test('so it is with a rounded place, a bobbing one, parallax, and a label in another scene', async () => {
+        test('a rounded place, a bobbing one, parallax, and a label in another scene keep to their body', async () => {
             for (const [hz, limit] of [[75, 0], [120, 0], [144, 0], [144, 60]]) {
                 const frames = await page.evaluate((options) => {
                     let place;
@@ -198,6 +200,55 @@ for (const phaser of ['phaser3', 'phaser4']) {
                     assert.ok(worst < 0.5, `${name} at ${hz} Hz, limit ${limit}: ${worst} px`);
                 }
             }
+        });
+
+        test('a camera follows a read-only point, and bodies rest on tiles and on a moving platform', async () => {
+            for (const hz of [60, 144]) {
+                const frames = await page.evaluate((options) => check.film({
+                    ...options,
+                    create(scene) {
+                        const map = scene.make.tilemap({ data: [Array(100).fill(0)], tileWidth: 4, tileHeight: 4 });
+                        const floor = map.createLayer(0, map.addTilesetImage('__WHITE'), 0, 50).setCollision(0);
+                        const [walker, platform, rider] = [[4, 40], [0, 20], [0, 10]].map(([x, y]) => check.box(scene, x, y));
+                        walker.body.setVelocityX(120).setGravityY(900);
+                        platform.body.setVelocityX(90).setImmovable();
+                        rider.body.setGravityY(900);
+                        scene.physics.add.collider(walker, floor);
+                        scene.physics.add.collider(rider, platform);
+                        const camera = scene.cameras.main.startFollow({ get x() { return walker.x; }, y: 0 });
+                        return () => ({ camera: camera.scrollX, walkerY: walker.y, rider: rider.x, riderY: rider.y });
+                    },
+                }), { hz });
+                assert.equal(judder(frames, 'camera', 120), 0);
+                assert.equal(judder(frames, 'rider', 90), 0);
+                assert.ok(range(drawn(frames, 'walkerY')) + range(drawn(frames, 'riderY')) < 1e-6);
+            }
+        });
+
+        test('with whole pixels, a followed body is as still on the screen as without the plugin', async (context) => {
+            const shake = async (settings) => range(await page.evaluate(async (options) => {
+                const game = await check.start({ ...options, hz: 144, config: { pixelArt: true }, scene: { create() {
+                    const player = this.physics.add.image(0.3, 0, '__WHITE').setVelocityX(187);
+                    this.cameras.main.startFollow(player, true);
+                } } });
+                check.display.run(100);
+                const places = Array.from({ length: 40 }, () => {
+                    check.display.frame();
+                    return check.findBox(game.canvas);
+                });
+                check.stop(game);
+                return places;
+            }, settings));
+            for (const renderer of ['CANVAS', 'WEBGL']) {
+                const [blended, plain] = [await shake({ renderer }), await shake({ renderer, plugin: false })];
+                context.diagnostic(`${renderer}: ${blended} px, and ${plain} without`);
+                assert.ok(blended <= plain);
+            }
+        });
+
+        test('a wrong place in the config, or an option, is an error that names it', async () => {
+            await assert.rejects(page.evaluate(() => new window.FramestampPlugin({ sys: {} })), /plugins.global/);
+            await assert.rejects(page.evaluate(() => new window.FramestampPlugin({ game: {} }).init({ maxFps: 60 })), /no option "maxFps"/);
         });
 
         test('a teleport, a wrap, a reused body and a new scene are not blended', async () => {
