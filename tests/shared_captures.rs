@@ -165,3 +165,33 @@ fn json_without_display_times_has_no_errors() {
     assert_eq!(summary["display"]["frames"], 120);
     assert!(summary["modes"]["fixed"]["error_mean_ms"].is_null());
 }
+
+#[test]
+fn the_quoted_figures_agree_with_the_captures_own_frame_times() {
+    let games = fs::read_dir(folder().join("games")).unwrap().map(|entry| entry.unwrap().path());
+    for path in games.chain(["ocat_metro.csv", "pm_v1_csgo_composed60_drops.csv"].map(|file| folder().join(file))) {
+        let rows = rows(&path);
+        // The first row's time is since a present from before the capture. In the first column set it is no frame.
+        let skipped = if rows[0].contains_key("TimeInSeconds") { 2 } else { 1 };
+        let mut times: Vec<f64> = rows[skipped..].iter().map(|row| row["MsBetweenPresents"].parse().unwrap()).collect();
+        times.sort_by(|a, b| b.total_cmp(a));
+        let fps_of = |frames: usize| 1e3 * frames as f64 / times[..frames].iter().sum::<f64>();
+        let expected = [
+            ("mean_fps", fps_of(times.len())),
+            ("low_1_percent_fps", fps_of(times.len().div_ceil(100))),
+            ("low_0_1_percent_fps", fps_of(times.len().div_ceil(1000))),
+            ("p50_ms", times[times.len() / 2]),
+            ("p95_ms", times[times.len() / 20]),
+            ("p99_ms", times[times.len() / 100]),
+            ("p99_9_ms", times[times.len() / 1000]),
+        ];
+        let figures = &replay(path.to_str().unwrap(), &["--mode", "accumulator"])["frame_times"];
+        for (key, value) in expected.into_iter().filter(|(key, _)| times.len() >= 1000 || *key != "low_0_1_percent_fps")
+        {
+            assert!(
+                (figures[key].as_f64().unwrap() / value - 1.0).abs() < 5e-4,
+                "{path:?}: {key} is {value}: {figures}"
+            );
+        }
+    }
+}

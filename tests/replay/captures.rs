@@ -168,8 +168,45 @@ fn frames_with_no_steady_rate_give_their_mean_and_the_spread_names_its_stalls() 
     let folder = Folder::with("list.txt", text);
     let summary = folder.json("replay list.txt");
     let mean_fps = 1e3 / summary["deltas"]["mean_ms"].as_f64().unwrap();
+    assert!((summary["frame_times"]["mean_fps"].as_f64().unwrap() - mean_fps).abs() < 1e-6);
     assert_says(
         &folder.succeed("replay list.txt").output,
         &[&format!("{mean_fps:.1} FPS, no steady rate"), "leaves out 1 stall"],
     );
+}
+
+#[test]
+fn a_clock_that_steps_back_misses_nothing() {
+    let step_ms = |frame: u32| if frame % 100 == 50 { 24.0 } else { 0.0 };
+    let deltas = rows("dt_ms", |frame| (REFRESH_MS + step_ms(frame + 1) - step_ms(frame)).to_string());
+    let back_first = rows("dt_ms", |frame| (REFRESH_MS - step_ms(frame + 1) + step_ms(frame)).to_string());
+    let readings = rows("now_ms", |frame| (on_time(frame) + step_ms(frame)).to_string());
+    for (text, words) in [(deltas, "backwards 6 times"), (back_first, "backwards 6 times"), (readings, "6 bad rows")] {
+        let folder = Folder::with("log.txt", text);
+        let summary = folder.json("replay log.txt");
+        assert!(summary["faults"][0].is_null() && summary["display"]["missed"] == 0, "{summary}");
+        assert_says(&folder.succeed("replay log.txt").messages, &[words]);
+    }
+}
+
+#[test]
+fn the_figures_that_people_quote_are_in_the_text_the_json_and_the_report() {
+    let folder = Folder::with("list.txt", hitching_list());
+    let figures = &folder.json("replay list.txt")["frame_times"];
+    // Five of the 600 frames take 50 ms, and the slowest 1% are those and one more.
+    for (key, value) in [("mean_fps", 59.015), ("low_1_percent_fps", 22.5), ("p99_ms", 16.667), ("p99_9_ms", 50.0)] {
+        assert!((figures[key].as_f64().unwrap() - value).abs() < 0.001, "{key} in {figures}");
+    }
+    let text = folder.succeed("replay list.txt --report r.html").output;
+    for text in [text, folder.read("r.html")] {
+        assert_says(&text, &["mean 59.0 FPS, 1% low 22.5", "99.9th 50.00", figures["definitions"].as_str().unwrap()]);
+        assert_says(&text, &["fixed is the framestamp library", "chooses an even frame rate", "into whole ticks"]);
+    }
+}
+
+#[test]
+fn a_steady_rate_that_no_display_has_is_called_the_games() {
+    let text = Folder::with("list.txt", "83\n84\n83\n".repeat(14)).succeed("replay list.txt").output;
+    assert_says(&text, &["Your game is slow", "a steady 12.0 FPS on an unknown display"]);
+    assert!(!text.contains(" Hz"), "{text}");
 }

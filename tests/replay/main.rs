@@ -1,8 +1,11 @@
 //! `framestamp replay` and `--report`, run as a user runs them.
 
 mod captures;
+mod load;
 mod recordings;
+mod released;
 mod report;
+mod speed;
 
 use std::fs;
 use std::path::PathBuf;

@@ -22,7 +22,7 @@ fn the_verdict_leads_then_the_table_then_the_plots() {
     let place = |id| page.find(&format!("id=\"{id}\"")).unwrap();
     assert!(["verdict", "table", "error", "drift", "ticks", "intervals"].map(place).is_sorted());
     assert_says(section(&page, "verdict"), &[printed.lines().find(|line| line.starts_with("Speed")).unwrap()]);
-    assert_eq!(section(&page, "error").matches("<svg").count(), 9);
+    assert_eq!(section(&page, "error").matches("<svg").count(), 10);
     for outside in ["src=", "href=", "url(", "@import", "<script"] {
         assert!(!page.contains(outside), "{outside}");
     }

@@ -18,10 +18,10 @@ use crate::demo::loops::event::Event;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
 use crate::demo::loops::settings::Settings;
-use crate::demo::session::flags::{LoopArgs, OutputArgs};
+use crate::demo::session::flags::{CaptureArgs, LoopArgs, OutputArgs};
 use crate::demo::session::{Session, answer};
 use crate::demo::sources::capture::{
-    Capture, CapturedFrame, CausalOrder, Contents, Input, Options, Recording, Unit, printable,
+    Capture, CapturedFrame, CausalOrder, Contents, Input, Options, Recording, printable,
 };
 use crate::demo::sources::diagnosis::{Diagnosis, Outcome};
 
@@ -30,15 +30,8 @@ pub struct ReplayArgs {
     /// A recording; a capture by PresentMon, OCAT, FrameView, CapFrameX or MangoHud; a list of frame deltas or
     /// timestamps; or your own loop's log, headed now_ms,ticks,animation_ms. - is standard input
     file: PathBuf,
-    /// The process to replay [default: the busiest that is not the desktop compositor]
-    #[arg(long, value_name = "NAME|ID", help_heading = "Capture")]
-    process: Option<String>,
-    /// The column that times the frames, by its name or its number from 1, where a log has several
-    #[arg(long, value_name = "NAME|N", help_heading = "Capture")]
-    column: Option<String>,
-    /// The unit of the times, where the file leaves it unclear
-    #[arg(long, help_heading = "Capture")]
-    unit: Option<Unit>,
+    #[command(flatten)]
+    capture: CaptureArgs,
     #[command(flatten)]
     loops: LoopArgs,
     #[command(flatten)]
@@ -56,8 +49,7 @@ impl ReplayArgs {
 
     /// Replays `bytes` in place of the file, and leaves the summary to be published.
     pub fn replay(&self, bytes: impl Read, size: Option<u64>) -> Result<(Session, Summary)> {
-        let options = Options { process: self.process.clone(), column: self.column.clone(), unit: self.unit, size };
-        let input = Input::read(bytes, &options)?;
+        let input = Input::read(bytes, &Options::new(&self.capture, size))?;
         let mut session = Session::new(&self.output, None, &[&self.file])?;
         let summary = match input {
             Input::Recording(recording) => self.replay_recording(recording, &mut session)?,
@@ -89,7 +81,7 @@ impl ReplayArgs {
     }
 
     fn replay_recording(&self, recording: Recording<'_>, session: &mut Session) -> Result<Summary> {
-        if self.process.is_some() || self.column.is_some() || self.unit.is_some() {
+        if self.capture != CaptureArgs::default() {
             log::warn!("--process, --column and --unit do not apply to a recording");
         }
         session.note(Info, format!("{}: replaying a recording", self.short_name()));
@@ -146,8 +138,7 @@ impl ReplayArgs {
 
     fn pacing_trial(&self, outcome: &Outcome) -> Option<PacingTrial> {
         let judders = outcome.needs_pacing || outcome.findings.iter().any(|finding| finding.fault == Fault::ClockNoise);
-        // `sim` has no flags for how to read a file.
-        if !judders || self.column.is_some() || self.unit.is_some() {
+        if !judders {
             return None;
         }
         let shown = |path: &OsStr| {
@@ -157,6 +148,7 @@ impl ReplayArgs {
             path: shown(self.file.as_os_str()),
             file_name: shown(self.file.file_name()?),
             display_flag: outcome.display_flag(),
+            arguments: self.capture.arguments(),
         })
     }
 }
@@ -179,7 +171,8 @@ impl Observer {
         let first_reading = *self.first_reading.get_or_insert(frame.drawn.reading);
         let from_start = |at: Timestamp| Timestamp::from_duration(at.since(first_reading));
         let now = from_start(frame.drawn.reading);
-        self.add(&CapturedFrame { now, presented: now, displayed: frame.displayed.map(from_start), own: None });
+        let displayed = frame.displayed.map(from_start);
+        self.add(&CapturedFrame { now, presented: now, displayed, ..CapturedFrame::default() });
     }
 
     fn add_to(self, summary: &mut Summary, contents: Contents) -> Outcome {
@@ -189,7 +182,12 @@ impl Observer {
         summary.faults = Some(Answer {
             faults: outcome.findings.clone(),
             remarks: outcome.remarks.clone(),
+            frame_times: outcome.frame_times,
+            pipeline: outcome.pipeline,
+            refresh: outcome.refresh,
+            rates: outcome.rates.clone(),
             all_clear: match contents {
+                _ if outcome.is_slow() => "Your game is slow, and the file does not show why.",
                 Contents::OwnLoop => "No fault was found in your loop.",
                 _ => "No fault was found in when the frames came. What they drew shows only in a log of your own loop.",
             },

@@ -15,6 +15,9 @@ pub struct BlindScore {
 
 impl fmt::Display for BlindScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.rounds == 0 {
+            return f.write_str("No round of the blind test was answered.");
+        }
         let picks: Vec<_> = self.picked.iter().map(|(mode, count)| format!("{mode} in {count}")).collect();
         let conclusion = if self.chance < 0.05 { "you can tell them apart" } else { "this could be luck" };
         write!(f, "Of {} rounds you picked {}. ", self.rounds, picks.join(" and "))?;

@@ -50,6 +50,9 @@ pub struct DisplaySummary {
     /// The last fitted rate, or the mean rate of frames where it is not `steady`.
     pub hz: Option<f64>,
     pub steady: bool,
+    /// Whether `hz` is a steady rate of frames, with no evidence that it is a display's.
+    #[serde(skip)]
+    pub is_games_rate: bool,
     pub frames: u64,
     pub missed: u64,
     pub stalls: u64,
@@ -133,6 +136,11 @@ impl PacingSummary {
 pub struct ModeSummary {
     pub speed_percent: Option<f64>,
     pub drift_ms: f64,
+    /// The part of the drift that `speed_percent` stands for.
+    pub running_drift_ms: f64,
+    /// The most that one frame was off by, stalls apart.
+    #[serde(skip)]
+    pub swing_ms: f64,
     pub dropped_ms: f64,
     pub ticks: u64,
     pub expected_ticks: u64,

@@ -4,9 +4,12 @@ use super::metrics::is_same_rate;
 use super::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
 use crate::Pace;
 use crate::demo::loops::mode::Mode;
+use crate::stamps::Source;
 
 /// A game further than this from 100% runs at the wrong speed.
 const SPEED_TOLERANCE_PERCENT: f64 = 1.0;
+/// Fewer frames say nothing of how uneven frames can be, and so nothing of speed.
+const MIN_SPEED_FRAMES: u64 = 16;
 /// A lane with more judders than this, beyond what missed refreshes force on any loop, does badly.
 pub const JUDDER_TOLERANCE: f64 = 0.02;
 /// Above this share of missed refreshes, the machine hides the differences between loops.
@@ -14,14 +17,23 @@ pub const MAX_MISSED_SHARE: f64 = 0.05;
 /// Errors below this many milliseconds cannot be told apart.
 const NEGLIGIBLE_MS: f64 = 0.005;
 
-/// How far from 100% a lane runs, if more than stalls and a part of a tick explain.
+/// How far from 100% a lane runs, if more than stalls, a part of a tick and its worst frame explain.
 pub fn speed_fault(display: &DisplaySummary, lane: &ModeSummary) -> Option<f64> {
     let off_percent = lane.speed_percent? - 100.0;
     let running_seconds = display.seconds - display.stall_seconds;
-    // Each stretch between stalls can end a tick and a frame out.
-    let explained_seconds = (display.stalls + 1) as f64 * (display.tick_hz.recip() + display.hz?.recip());
+    let frame_seconds = display.hz?.recip().max(running_seconds / display.frames as f64);
+    // Each stretch between stalls can end a tick and a frame out, and the run can end on its worst frame.
+    let in_stretches = (display.stalls + 1) as f64 * (display.tick_hz.recip() + frame_seconds);
+    let explained_seconds = in_stretches + lane.swing_ms / 1e3;
     let beyond_tolerance = (off_percent.abs() - SPEED_TOLERANCE_PERCENT) / 100.0;
-    (running_seconds > 0.0 && beyond_tolerance * running_seconds > explained_seconds).then_some(off_percent)
+    // Display times move with the latency. Ticks are held against the wall clock, which has to agree.
+    let extra_ticks = lane.ticks as f64 - lane.expected_ticks as f64;
+    let ticks_agree = display.stalls > 0 || extra_ticks * off_percent.signum() > 1.0;
+    let is_proven = display.frames >= MIN_SPEED_FRAMES
+        && running_seconds > 0.0
+        && beyond_tolerance * running_seconds > explained_seconds
+        && ticks_agree;
+    is_proven.then_some(off_percent)
 }
 
 /// Why a lane does badly, in a few words, or `None` if it does well.
@@ -47,7 +59,7 @@ pub fn complaint(display: &DisplaySummary, mode: Mode, lane: &ModeSummary) -> Op
     let ticks_fit = ticks_per_refresh > 0.9 && (ticks_per_refresh - ticks_per_refresh.round()).abs() < 0.01;
     Some(match mode {
         _ if !display.steady => "judders: frame times vary, and no loop can foresee them",
-        Mode::Fixed => "judders: frames reach the screen unevenly",
+        Mode::Fixed | Mode::Ahead => "judders: frames reach the screen unevenly",
         _ if mode.interpolates() => "judders: it reads the clock at uneven moments",
         _ if !ticks_fit => "judders: ticks do not fit the frames, so it moves in jerks",
         _ => "judders: some frames run no tick, and others two",
@@ -85,7 +97,8 @@ pub fn sentences(summary: &Summary) -> Vec<String> {
             "The display kept no steady rate (variable refresh, or vsync off), so there is little to predict.".into(),
         );
     } else if display.missed as f64 > MAX_MISSED_SHARE * (display.frames + display.missed) as f64 {
-        let cure = if is_paced { "only faster frames can" } else { "only pacing or faster frames can" };
+        let can_pace = !is_paced && display.source != Source::Browser.to_string();
+        let cure = if can_pace { "only pacing or faster frames can" } else { "only faster frames can" };
         sentences.push(format!("{} refreshes showed no new frame. No clock can fix that: {cure}.", display.missed));
     }
     sentences
@@ -107,9 +120,14 @@ fn speeds(summary: &Summary) -> String {
         Some(format!("{mode} runs {:.1}% {}", off.abs(), if off < 0.0 { "slow" } else { "fast" }))
     };
     let ours = || summary.modes.iter().filter(|(mode, _)| *mode != Mode::Yours);
+    let is_in_doubt = |(_, lane): &(Mode, ModeSummary)| {
+        let is_off = lane.speed_percent.is_some_and(|percent| (percent - 100.0).abs() > 5.0 * SPEED_TOLERANCE_PERCENT);
+        is_off && lane.ticks.abs_diff(lane.expected_ticks) > 1
+    };
     let wrong: Vec<_> = ours().filter_map(describe).collect();
     let stalls_apart = if summary.display.stalls > 0 { ", stalls apart" } else { "" };
     match (wrong.len(), summary.modes.len()) {
+        (0, _) if ours().any(is_in_doubt) => "The run is too short or too uneven to judge the speeds.".into(),
         (0, _) if summary.mode(Mode::Yours).is_some() => {
             format!("Every other mode runs at the right speed{stalls_apart}.")
         }

@@ -16,7 +16,17 @@ pub fn render(answer: &Answer, seconds: f64) -> String {
         paragraphs.push(answer.all_clear.into());
     }
     paragraphs.extend_from_slice(&answer.remarks);
-    format!("{}\n\n{}\n", paragraphs.join("\n"), plot(&answer.peaks_ms, seconds))
+    let parts = answer.parts();
+    if !parts.is_empty() {
+        paragraphs.push(Answer::PARTS_HEADING.into());
+        paragraphs.extend(parts.iter().map(|(name, meaning)| format!("  {name} {meaning}")));
+    }
+    format!("{}\n\n{}\n{}\n", paragraphs.join("\n"), figures(answer), plot(&answer.peaks_ms, seconds))
+}
+
+fn figures(answer: &Answer) -> String {
+    let lines = answer.figures().into_iter().map(|(name, figure)| format!("{name:<12}{figure}\n"));
+    lines.chain(answer.frame_times.map(|times| format!("{}\n", times.definitions))).collect()
 }
 
 fn plot(peaks_ms: &[f32], seconds: f64) -> String {

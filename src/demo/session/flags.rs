@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
+use super::unit::Unit;
 use crate::demo::loops::pacing::Pacing;
 use crate::demo::loops::settings::{Scenario, Settings};
 use crate::demo::loops::values;
@@ -15,7 +16,7 @@ use crate::{Pace, Rate};
 #[command(next_help_heading = "Loops")]
 pub struct LoopArgs {
     /// The loops to compare: naive, compensated, locked, accumulator, frame-stamp, interpolated, snapped, smoothed,
-    /// fixed, or all
+    /// fixed, ahead, or all
     #[arg(long, value_name = "A,B,...", value_parser = values::modes)]
     pub mode: Option<Modes>,
     /// Ticks a second, such as 59.94 or 60000/1001 [default: 60]
@@ -39,6 +40,30 @@ impl LoopArgs {
             use_stamps: self.stamps.map_or(defaults.use_stamps, |stamps| stamps == StampUse::Auto),
             ..defaults
         }
+    }
+}
+
+/// How to read the file of `replay` or of `--load-from`.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[command(next_help_heading = "Capture")]
+pub struct CaptureArgs {
+    /// The capture's process [default: the busiest that is not the desktop compositor]
+    #[arg(long, value_name = "NAME|ID")]
+    pub process: Option<String>,
+    /// The column that times the frames, by its name or its number from 1, where a log has several
+    #[arg(long, value_name = "NAME|N")]
+    pub column: Option<String>,
+    /// The unit of the times, where the file leaves it unclear
+    #[arg(long)]
+    pub unit: Option<Unit>,
+}
+
+impl CaptureArgs {
+    /// Each flag that was given, followed by its value.
+    pub fn arguments(&self) -> Vec<String> {
+        let unit = self.unit.and_then(|unit| unit.to_possible_value()).map(|value| value.get_name().to_owned());
+        let flags = [("--process", self.process.clone()), ("--column", self.column.clone()), ("--unit", unit)];
+        flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
     }
 }
 
@@ -85,12 +110,14 @@ pub struct RunArgs {
     /// Work in each tick
     #[arg(long, value_name = "MS", value_parser = values::work, help_heading = "Run")]
     pub tick_load: Option<Duration>,
-    /// More work: for each frame in turn, the time between two presents in this capture
+    /// More work: what each frame of this capture or list cost, in turn
     #[arg(long, value_name = "FILE", help_heading = "Run")]
     pub load_from: Option<PathBuf>,
-    /// The times of --load-from are the GPU's, and the CPU takes 0.3 of each
+    /// Where --load-from has no GPU times, each frame's time is the GPU's, and the CPU takes 0.3 of it
     #[arg(long, requires = "load_from", help_heading = "Run")]
     pub gpu_bound: bool,
+    #[command(flatten)]
+    pub capture: CaptureArgs,
     /// Round the wall clock down to this
     #[arg(long, value_name = "MS", value_parser = values::work, help_heading = "Run")]
     pub clock_res: Option<Duration>,

@@ -9,5 +9,6 @@ mod report;
 mod run;
 pub mod table;
 pub mod tick_log;
+pub mod unit;
 
 pub use run::{Session, print};

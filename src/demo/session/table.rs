@@ -7,10 +7,12 @@ use crate::Pace;
 use crate::demo::judge::finding::PacingTrial;
 use crate::demo::judge::summary::{DisplaySummary, Evidence, ModeSummary, Summary};
 use crate::demo::judge::verdict;
+use crate::demo::loops::mode::Mode;
 
-const HEADINGS: [&str; 12] = [
+const HEADINGS: [&str; 13] = [
     "speed %",
     "drift ms",
+    "stalls ms",
     "dropped ms",
     "ticks",
     "due",
@@ -24,13 +26,15 @@ const HEADINGS: [&str; 12] = [
 ];
 
 /// A lane's figures, under `HEADINGS`.
-fn cells(lane: &ModeSummary) -> [String; 12] {
+fn cells(display: &DisplaySummary, lane: &ModeSummary) -> [String; 13] {
     let number = |value: Option<f64>, decimals| value.map_or("-".into(), |value| format!("{value:.decimals$}"));
+    // Adding zero turns a rounded -0.0 into 0.0.
+    let tenths = |ms: f64| (ms * 10.0).round() / 10.0 + 0.0;
     let histogram: Vec<_> = lane.ticks_per_frame.iter().map(|(ticks, frames)| format!("{ticks}:{frames}")).collect();
     [
         number(lane.speed_percent, 2),
-        // Adding zero turns a rounded -0.0 into 0.0.
-        number(Some((lane.drift_ms * 10.0).round() / 10.0 + 0.0), 1),
+        number(Some(tenths(lane.running_drift_ms)), 1),
+        number((display.stalls > 0).then(|| tenths(lane.drift_ms - lane.running_drift_ms)), 1),
         number(Some(lane.dropped_ms), 0),
         lane.ticks.to_string(),
         lane.expected_ticks.to_string(),
@@ -46,14 +50,21 @@ fn cells(lane: &ModeSummary) -> [String; 12] {
 
 /// The headings, and each lane's figures under them. A column in which no lane has a figure is left out.
 pub fn columns(summary: &Summary) -> (Vec<String>, Vec<Vec<String>>) {
-    let rows: Vec<_> = summary.modes.iter().map(|(_, lane)| cells(lane)).collect();
+    let rows: Vec<_> = summary.modes.iter().map(|(_, lane)| cells(&summary.display, lane)).collect();
     let has_figures = |column: &usize| rows.iter().any(|row| row[*column] != "-");
-    let kept = |row: &[String; 12]| (0..row.len()).filter(has_figures).map(|column| row[column].clone()).collect();
+    let kept = |row: &[String; 13]| (0..row.len()).filter(has_figures).map(|column| row[column].clone()).collect();
     (kept(&HEADINGS.map(String::from)), rows.iter().map(kept).collect())
+}
+
+pub fn which_is_ours(summary: &Summary) -> Option<&'static str> {
+    let has_others = summary.modes.iter().any(|(mode, _)| *mode != Mode::Fixed);
+    let has_both = summary.mode(Mode::Fixed).is_some() && has_others;
+    has_both.then_some("The mode named fixed is the framestamp library's loop: FrameClock with FixedStep.")
 }
 
 pub fn describe_display(display: &DisplaySummary) -> String {
     let rate = match display.hz {
+        Some(hz) if display.is_games_rate => format!("a steady {hz:.1} FPS on an unknown display"),
         Some(hz) if display.steady => format!("{hz:.3} Hz"),
         Some(hz) => format!("{hz:.1} FPS, no steady rate"),
         None => "rate unknown".into(),
@@ -104,6 +115,9 @@ pub fn render(summary: &Summary) -> String {
         let [figures @ .., histogram] = &cells[..] else { continue };
         let figures = figures.iter().enumerate().map(|(column, cell)| format!("{cell:>0$}", width(column) + 2));
         let _ = writeln!(text, "{name:<12}{}  {histogram}", figures.collect::<String>());
+    }
+    if let Some(note) = which_is_ours(summary) {
+        let _ = writeln!(text, "{note}");
     }
     let _ = writeln!(text, "\n{}", verdict::sentences(summary).join("\n"));
     for (mode, lane) in &summary.modes {

@@ -21,6 +21,16 @@ pub struct Sum<T> {
 
 pub type Elapsed = Sum<Duration>;
 
+/// The time that a lane is held against.
+#[derive(Clone, Copy)]
+pub struct Timeline {
+    pub elapsed: Elapsed,
+    /// Whether the loop knows of the time that it lost in a stall, and so can make up for it.
+    pub makes_up_stalls: bool,
+    /// How much later than usual the last frame was shown, which no loop has had the chance to make up.
+    pub last_late_by: Duration,
+}
+
 impl<T: AddAssign + Copy> Sum<T> {
     pub fn add(&mut self, amount: T, is_stall: bool) {
         self.whole += amount;
@@ -43,6 +53,7 @@ pub struct LaneTotals {
     error_sum: f64,
     error_squares: f64,
     error_max: f64,
+    wall_error_max: f64,
     latency_sum: f64,
     input_lag: InputLag,
 }
@@ -58,6 +69,7 @@ impl LaneTotals {
         self.dropped_ms += frame.dropped_ms;
         self.drawn_ms.add(moved_ms, is_stall);
         if !is_stall {
+            self.wall_error_max = self.wall_error_max.max((moved_ms - milliseconds(wall_delta)).abs());
             self.input_lag.ran(frame, milliseconds(wall_delta));
         }
     }
@@ -75,17 +87,20 @@ impl LaneTotals {
         self.latency_sum += latency_ms;
     }
 
-    /// `elapsed` is display time if that is `known`, and else the wall clock's.
-    pub fn summary(&self, known: bool, elapsed: Elapsed, expected_ticks: u64) -> ModeSummary {
+    /// `timeline` is display time if that is `known`, and else the wall clock's.
+    pub fn summary(&self, known: bool, timeline: Timeline, expected_ticks: u64) -> ModeSummary {
         let animation_ms = if known { self.displayed_ms } else { self.drawn_ms };
         let judged = (known && self.judged > 0).then_some(self.judged as f64);
         let frames_by_ticks = (0..).zip(self.frames_by_ticks.iter().copied());
-        let speed_percent = speed_percent(animation_ms, elapsed);
+        let (running_drift_ms, running_ms) = running_drift(animation_ms, timeline);
+        let speed_percent = (running_ms > 0.0).then(|| 100.0 + 100.0 * running_drift_ms / running_ms);
         let latency_ms = judged.map(|count| self.latency_sum / count);
         let input_lag_ms = || self.input_lag.mean_ms(latency_ms?, speed_percent? / 100.0);
         ModeSummary {
             speed_percent,
-            drift_ms: animation_ms.whole - milliseconds(elapsed.whole),
+            drift_ms: animation_ms.whole - milliseconds(timeline.elapsed.whole),
+            running_drift_ms,
+            swing_ms: self.error_max.max(self.wall_error_max),
             dropped_ms: self.dropped_ms,
             ticks: self.ticks,
             expected_ticks,
@@ -101,11 +116,21 @@ impl LaneTotals {
     }
 }
 
-/// Stalls are left out, unless there is nothing else.
-fn speed_percent(animation_ms: Sum<f64>, elapsed: Elapsed) -> Option<f64> {
-    let running = elapsed.whole - elapsed.in_stalls;
-    if running.is_zero() {
-        return (!elapsed.whole.is_zero()).then(|| 100.0 * animation_ms.whole / milliseconds(elapsed.whole));
+/// The drift, and the milliseconds in which it came about. Stalls are left out, unless there is nothing else.
+fn running_drift(animation_ms: Sum<f64>, timeline: Timeline) -> (f64, f64) {
+    let Timeline { elapsed, makes_up_stalls, last_late_by } = timeline;
+    let running_ms = milliseconds(elapsed.whole - elapsed.in_stalls);
+    let in_stalls_ms = animation_ms.in_stalls - milliseconds(elapsed.in_stalls);
+    if running_ms == 0.0 {
+        return (in_stalls_ms, milliseconds(elapsed.whole));
     }
-    Some(100.0 * (animation_ms.whole - animation_ms.in_stalls) / milliseconds(running))
+    let drift_ms = animation_ms.whole - animation_ms.in_stalls - running_ms;
+    // A loop that spreads a stall's time over the next frames is not fast.
+    let drift_ms = if makes_up_stalls { offset(drift_ms, in_stalls_ms) } else { drift_ms };
+    (offset(drift_ms, milliseconds(last_late_by)), running_ms)
+}
+
+/// What is left of `drift_ms` when `other_ms` has cancelled what it can.
+fn offset(drift_ms: f64, other_ms: f64) -> f64 {
+    (drift_ms + other_ms).max(drift_ms.min(0.0)).min(drift_ms.max(0.0))
 }

@@ -268,6 +268,7 @@ impl Metrics {
             evidence,
             hz: period.map(f64::recip).or(totals.mean_hz()),
             steady,
+            is_games_rate: false,
             frames: totals.frames,
             missed: totals.missed,
             stalls: totals.stalls,
@@ -282,7 +283,7 @@ impl Metrics {
         };
         let expected_ticks = settings.tick_rate.ticks_in(totals.wall.whole);
         let lanes = settings.modes.iter().zip(&totals.lanes).map(|(&mode, lane)| {
-            let mut summary = lane.summary(known, totals.elapsed(), expected_ticks);
+            let mut summary = lane.summary(known, totals.timeline(mode), expected_ticks);
             // A log does not say in which tick a game acts on its input.
             summary.input_lag_ms = summary.input_lag_ms.filter(|_| mode != Mode::Yours);
             (mode, summary)

@@ -1,8 +1,11 @@
 //! The running sums of a run, which start again with new settings.
 
+use std::time::Duration;
+
 use super::frames::{DrawnFrame, Passage, STALL};
-use super::lane_totals::{Elapsed, LaneTotals};
+use super::lane_totals::{Elapsed, LaneTotals, Timeline};
 use crate::demo::judge::summary::Evidence;
+use crate::demo::loops::mode::Mode;
 use crate::demo::milliseconds;
 
 #[derive(Default)]
@@ -18,6 +21,10 @@ pub struct Totals {
     shown: u64,
     assumed: u64,
     on_grid: u64,
+    /// From reading to screen, stalls apart: the sum, the number of frames in it, and the last frame's.
+    age_sum: Duration,
+    aged: u32,
+    last_age: Duration,
 }
 
 impl Totals {
@@ -43,6 +50,9 @@ impl Totals {
     pub fn step(&mut self, frame: &DrawnFrame, step: &Passage) {
         self.display.add(step.interval, step.is_stall);
         self.missed += step.missed;
+        self.last_age = if step.is_stall { Duration::ZERO } else { step.age };
+        self.age_sum = self.age_sum.saturating_add(self.last_age);
+        self.aged = self.aged.saturating_add(u32::from(!step.is_stall));
         let errors_ms = step.errors_ms();
         for (index, (totals, lane)) in self.lanes.iter_mut().zip(&frame.lanes).enumerate() {
             totals.displayed(step.moved_ms[index], step.is_stall);
@@ -66,6 +76,17 @@ impl Totals {
     /// The display's time if that is known, and else the wall clock's.
     pub fn elapsed(&self) -> Elapsed {
         if self.evidence() == Evidence::None { self.wall } else { self.display }
+    }
+
+    pub fn timeline(&self, mode: Mode) -> Timeline {
+        let mean = |total: Duration| total.checked_div(self.aged).unwrap_or_default();
+        let lateness = self.last_age.saturating_sub(mean(self.age_sum));
+        let is_late = self.evidence() != Evidence::None && lateness > mean(self.display.whole) / 2;
+        Timeline {
+            elapsed: self.elapsed(),
+            makes_up_stalls: !matches!(mode, Mode::Locked | Mode::Yours),
+            last_late_by: if is_late { lateness } else { Duration::ZERO },
+        }
     }
 
     pub fn mean_hz(&self) -> Option<f64> {

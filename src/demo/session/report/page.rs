@@ -13,8 +13,9 @@ use crate::demo::milliseconds;
 use crate::demo::session::table;
 
 /// Each entry is shown if the table has the column that it starts with.
-const GLOSSARY: [(&str, &str); 7] = [
-    ("speed, drift", "Game time over real time, and their difference. Negative drift is slow."),
+const GLOSSARY: [(&str, &str); 8] = [
+    ("speed, drift", "Game time over real time, and their difference, stalls apart. Negative drift is slow."),
+    ("stalls", "The drift in stalls, which a sound loop does not make up."),
     ("dropped", "Time that the loop gave up after a stall, which is a gap of over 250 ms."),
     ("ticks, due", "The steps of game logic that ran, and those that the elapsed time called for."),
     (
@@ -69,6 +70,7 @@ impl Render for Page<'_> {
 
 impl Page<'_> {
     fn answer(&self, answer: &Answer) -> Markup {
+        let parts = answer.parts();
         html! {
             section #verdict {
                 h2 { "Verdict" }
@@ -82,6 +84,15 @@ impl Page<'_> {
                 @if let Some(trial) = &answer.pacing {
                     p { (PacingTrial::INTRODUCTION) br; code { (trial.command(&trial.file_name)) } }
                 }
+                @if !parts.is_empty() {
+                    p { (Answer::PARTS_HEADING) }
+                    dl { @for (name, meaning) in parts { dt { (name) } dd { (meaning) } } }
+                }
+            }
+            section #figures {
+                h2 { "Figures" }
+                dl.figures { @for (name, figure) in answer.figures() { dt { (name) } dd { (figure) } } }
+                @if let Some(times) = answer.frame_times { p { (times.definitions) } }
             }
         }
     }
@@ -100,6 +111,7 @@ impl Page<'_> {
         html! {
             section #table {
                 h2 { @if faults.is_some() { "What other loops would have drawn" } @else { "The loops" } }
+                @if let Some(note) = table::which_is_ours(self.summary) { p { (note) } }
                 p { "Display: " (table::describe_display(display)) ". " @if let Some(spread) = deltas { (spread) } }
                 @if faults.is_some() { (self.verdict()) }
                 div.wide { table {
@@ -143,7 +155,7 @@ impl Page<'_> {
         let drifts = plot(
             "drift",
             "Drift, in ms",
-            "How far game time is ahead of real time. A line that sinks is a game that runs slow. \
+            "How far game time is ahead of real time, stalls included. A line that sinks is a game that runs slow. \
              The scale is compressed away from zero, so a steady loss looks like a curve.",
             (None, 10.0),
             (-20.0, 20.0),

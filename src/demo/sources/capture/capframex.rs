@@ -49,6 +49,12 @@ struct Columns {
     dropped: Option<Vec<Figure>>,
     #[serde(alias = "cpuActive", alias = "cpuactive")]
     cpu_active: Option<Vec<Figure>>,
+    #[serde(alias = "gpuActive", alias = "gpuactive")]
+    gpu_active: Option<Vec<Figure>>,
+    #[serde(alias = "syncInterval", alias = "syncinterval")]
+    sync_interval: Option<Vec<Figure>>,
+    #[serde(alias = "allowsTearing", alias = "allowstearing")]
+    allows_tearing: Option<Vec<Figure>>,
 }
 
 impl Columns {
@@ -60,6 +66,9 @@ impl Columns {
             ("MsUntilDisplayed", self.ms_until_displayed),
             ("Dropped", self.dropped),
             ("CpuActive", self.cpu_active),
+            ("GpuActive", self.gpu_active),
+            ("SyncInterval", self.sync_interval),
+            ("AllowsTearing", self.allows_tearing),
         ];
         all.into_iter().filter_map(|(name, cells)| Some((name, cells.filter(|cells| !cells.is_empty())?))).unzip()
     }

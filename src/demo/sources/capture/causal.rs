@@ -69,7 +69,7 @@ mod tests {
         };
         for &(now, displayed) in frames {
             let (now, displayed) = (Timestamp::from_nanos(now), displayed.map(Timestamp::from_nanos));
-            order.push(&CapturedFrame { now, presented: now, displayed, own: None }, &mut emit);
+            order.push(&CapturedFrame { now, displayed, ..CapturedFrame::default() }, &mut emit);
         }
         order.finish(&mut emit);
         log.join(", ")

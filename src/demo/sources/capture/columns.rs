@@ -4,7 +4,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::format::counts_up;
 use super::names::{Column, Role};
-use super::units::{Unit, median};
+use crate::demo::judge::median::median;
+use crate::demo::session::unit::Unit;
 
 /// Fewer rows that rise or fall may be deltas that happen to.
 const MIN_TREND_ROWS: usize = 12;
@@ -12,6 +13,8 @@ const MIN_TREND_ROWS: usize = 12;
 const STRETCH_ROWS: usize = 16;
 /// Rows that last this many times their deltas skip frames, whatever `--column` says.
 const SAMPLED: f64 = 4.0;
+/// A frame rate beside the frames is often an average, so it disagrees with them only beyond this factor.
+const RATE_TOLERANCE: f64 = 1.8;
 
 /// A column with its values in the file's first rows.
 pub struct Candidate {
@@ -110,6 +113,10 @@ impl Sample<'_> {
         self.candidates.iter().filter(is_possible).collect()
     }
 
+    pub fn has_times(&self) -> bool {
+        self.possible().iter().any(|candidate| !candidate.is_counter())
+    }
+
     /// The columns other than `taken` that `--column` could name.
     pub fn list(&self, taken: Option<&Candidate>) -> String {
         let others = self.possible().into_iter().filter(|other| taken.is_none_or(|taken| !std::ptr::eq(*other, taken)));
@@ -139,6 +146,42 @@ impl Sample<'_> {
     /// The column that times the frames, with a warning if there is cause for one.
     pub fn choose(&self) -> Result<(&Candidate, Option<String>)> {
         let chosen = self.wanted()?.map_or_else(|| self.by_clues(), Ok)?;
+        let (chosen, warning) = self.check_against_times(chosen)?;
+        Ok((chosen, self.check_against_rate(chosen)?.or(warning)))
+    }
+
+    /// A column of frame rates says how long a frame is, and so whether a row is one frame.
+    fn check_against_rate(&self, chosen: &Candidate) -> Result<Option<String>> {
+        // A rate that never changes may be a target, or the display's.
+        let is_measured = |rates: &&Candidate| {
+            rates.column.role == Role::Rate && rates.column.key != "hz" && rates.steps().any(|step| step != 0.0)
+        };
+        let Some(rates) = self.candidates.iter().find(is_measured) else { return Ok(None) };
+        let row_length = match chosen.holds_timestamps() {
+            true => median(chosen.steps()),
+            false => median(chosen.values.iter().copied()),
+        };
+        let row_ms = row_length.zip(self.unit.or(chosen.unit())).map(|(length, unit)| length * unit.in_ms());
+        let Some((row_ms, fps)) = row_ms.zip(median(rates.values.iter().copied())) else { return Ok(None) };
+        let frames = row_ms * fps / 1e3;
+        if frames <= 0.0 || (1.0 / RATE_TOLERANCE..RATE_TOLERANCE).contains(&frames) {
+            return Ok(None);
+        }
+        let cause = format!(
+            "by column {} a row lasts {row_ms:.1} ms, which is {frames:.1} frames at the rate in column {}",
+            chosen.column, rates.column
+        );
+        // Some games work out their rate from the time that a frame's work took.
+        let is_named_as_delta = matches!(chosen.column.role, Role::Delta | Role::FrameTime);
+        ensure!(
+            frames < 1.0 || is_named_as_delta || self.wanted.is_some() && !chosen.holds_timestamps(),
+            "{cause}. So it is sampled, or each row is the mean of {frames:.0} frames, and replay needs every one. Log \
+             each frame's time, or capture with PresentMon"
+        );
+        Ok(Some(cause))
+    }
+
+    fn check_against_times<'a>(&'a self, chosen: &'a Candidate) -> Result<(&'a Candidate, Option<String>)> {
         let Some(unit) = self.unit.or(chosen.unit()).filter(|_| !chosen.holds_timestamps()) else {
             let step_ms = chosen.resolution_ms().filter(|ms| *ms > 5.0 && chosen.holds_timestamps());
             let advice = "If they were rounded, the rate and the faults are the rounding's";
@@ -194,8 +237,9 @@ impl Sample<'_> {
             let is_pair = times.holds_timestamps() && !deltas.holds_timestamps();
             is_pair && deltas.unit().is_some_and(|unit| deltas.mismatch(times, unit).is_none())
         };
-        let clues: [&dyn Fn(&Candidate) -> bool; 7] = [
-            &|candidate| matches!(candidate.column.role, Role::Delta | Role::FrameTime | Role::Frame),
+        let clues: [&dyn Fn(&Candidate) -> bool; 8] = [
+            &|candidate| matches!(candidate.column.role, Role::Delta | Role::FrameTime),
+            &|candidate| candidate.column.role == Role::Frame,
             &|candidate| candidate.column.key.starts_with("now"),
             &|candidate| matches!(candidate.column.role, Role::Timestamp | Role::Time) && candidate.holds_timestamps(),
             &|candidate| possible.len() == 2 && possible.iter().any(|other| adds_up_to(candidate, other)),
@@ -207,6 +251,9 @@ impl Sample<'_> {
             clues.map(|clue| possible.iter().copied().filter(|candidate| clue(candidate)).collect::<Vec<_>>());
         match matches.into_iter().find(|matching| !matching.is_empty()).as_deref() {
             Some([first, others @ ..]) if others.iter().all(|other| are_alike(first, other)) => Ok(first),
+            Some([a, b]) if let Some(mismatch) = describe_two_deltas(a, b) => {
+                bail!("{mismatch}. Choose the real one with --column, by number or name: {}", self.list(None))
+            }
             Some(_) => bail!(
                 "it is unclear which of its numbers is the frame's time. Choose with --column, by number or name: {}. \
                  A log of your own loop needs the header now_ms,ticks,animation_ms",
@@ -218,6 +265,21 @@ impl Sample<'_> {
             None => bail!("its only numbers are ids or counters. Log each frame's time"),
         }
     }
+}
+
+/// Of a game's own delta and a real one, the shorter shows how slow the game runs.
+fn describe_two_deltas(a: &Candidate, b: &Candidate) -> Option<String> {
+    let total = |deltas: &Candidate| deltas.values.iter().filter(|value| value.is_finite()).sum::<f64>();
+    let (short, long) = if total(a) < total(b) { (a, b) } else { (b, a) };
+    let percent = 100.0 * total(short) / total(long);
+    let is_comparable = a.column.role == Role::Delta && a.column.unit == b.column.unit;
+    (is_comparable && a.values.len() == b.values.len() && (1.0..98.0).contains(&percent)).then(|| {
+        format!(
+            "it has two deltas. If the game moves by column {}, which may be clamped, and column {} is real time, it \
+             runs at {percent:.1}% speed",
+            short.column, long.column
+        )
+    })
 }
 
 /// Whether two columns say the same, perhaps in different units.

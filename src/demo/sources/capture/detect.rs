@@ -13,7 +13,7 @@ use super::presentmon::PresentMon;
 use super::refusals;
 use super::table::{Layout, Table};
 use super::text::{Head, is_comment, printable};
-use super::units::Unit;
+use crate::demo::session::unit::Unit;
 
 /// How many lines that are not empty may stand above a header.
 const MAX_TITLE_LINES: usize = 200;
@@ -49,7 +49,22 @@ pub fn detect(head: &Head, wanted: Option<&str>, unit: Option<Unit>) -> Result<K
         bail!("its header is on line {line}, below more than the limit of {MAX_TITLE_LINES} title lines");
     }
     refusals::refuse_surface_flinger(head)?;
-    let Some((mut list, candidates, times_of_day_ms)) = List::detect(head) else {
+    let as_list = |has_spans| {
+        let (mut list, candidates, times_of_day_ms) = List::detect(head, has_spans)?;
+        let sample = sample(candidates, times_of_day_ms);
+        let has_times = sample.has_times();
+        let kind = GameLog::new(&sample).map(|log| {
+            list.layout = log.layout.clone();
+            Kind::List(Box::new(log), Box::new(list))
+        });
+        Some((has_times, kind))
+    };
+    // What looks like a time of day is the frame's time only where no other number can be.
+    let found = match as_list(false) {
+        found @ Some((true, _)) => found,
+        found => as_list(true).filter(|(has_times, _)| *has_times).or(found),
+    };
+    let Some((_, kind)) = found else {
         ensure!(head.len() > 1 || Column::new(0, first).role == Role::Other, "too few frames: it has only a heading");
         bail!(
             "it is in no known format; it starts \"{}\". replay reads framestamp's recordings, captures by PresentMon, \
@@ -58,9 +73,7 @@ pub fn detect(head: &Head, wanted: Option<&str>, unit: Option<Unit>) -> Result<K
             printable(first)
         );
     };
-    let log = GameLog::new(&sample(candidates, times_of_day_ms))?;
-    list.layout = log.layout.clone();
-    Ok(Kind::List(Box::new(log), Box::new(list)))
+    kind
 }
 
 /// One object, perhaps under a title. A log with an object on each line is a list, and so is an object's only array.

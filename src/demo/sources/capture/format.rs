@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::frame::{Contents, OwnLoop};
+use super::frame::{Contents, Cost, OwnLoop, Present};
 use super::rows::{Cells, Row};
-use super::units::Unit;
+use crate::demo::session::unit::Unit;
 
 pub trait Format {
     /// What to call such a file in a sentence.
@@ -66,18 +66,26 @@ pub enum Order {
 }
 
 /// A frame in milliseconds from the file's own origin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct RawFrame {
     pub now_ms: f64,
     pub presented_ms: Option<f64>,
     pub displayed_ms: Option<f64>,
+    pub is_dropped: bool,
     pub own: Option<OwnLoop>,
+    pub cost: Cost,
+    pub present: Present,
 }
 
 impl RawFrame {
     pub fn at(now_ms: f64) -> Self {
-        Self { now_ms, presented_ms: None, displayed_ms: None, own: None }
+        Self { now_ms, ..Self::default() }
     }
+}
+
+/// A sensor's percentage as a share, if it is one.
+pub fn share_of(percent: f64) -> Option<f64> {
+    (0.0..=100.0).contains(&percent).then_some(percent / 100.0)
 }
 
 /// How much `cell` changes from each row to the next.

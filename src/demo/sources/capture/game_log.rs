@@ -8,7 +8,8 @@ use super::frame::{Contents, OwnLoop};
 use super::names::{Column, Role};
 use super::rows::Row;
 use super::table::Layout;
-use super::units::{Unit, median};
+use crate::demo::judge::median::median;
+use crate::demo::session::unit::Unit;
 
 /// Deltas or timestamps.
 const TIME: usize = 0;
@@ -64,6 +65,7 @@ impl GameLog {
 
         let has_loop = self.layout.has(TICKS);
         let ticks_are_totals = counts_up(steps(sample, TICKS));
+        let tells_fates = sample.iter().any(|row| row.cells[DISPLAYED] > 0.0);
         let mut last_total = None;
         let calibration = Calibration::new(Order::Rising { cell: TIME }, move |cells| {
             let total = cells[TICKS];
@@ -78,7 +80,8 @@ impl GameLog {
                 camera_x: known(cells[CAMERA]),
             };
             let displayed_ms = known(cells[DISPLAYED] * displayed_scale).filter(|_| !is_placeholder);
-            Some(RawFrame { displayed_ms, own: has_loop.then_some(own), ..RawFrame::at(now_ms) })
+            let is_dropped = tells_fates && cells[DISPLAYED].is_nan();
+            Some(RawFrame { displayed_ms, is_dropped, own: has_loop.then_some(own), ..RawFrame::at(now_ms) })
         });
         Ok(Calibration { contents: if has_loop { Contents::OwnLoop } else { Contents::Readings }, ..calibration })
     }

@@ -9,21 +9,20 @@ use anyhow::Result;
 
 use super::columns::Candidate;
 use super::fields::{Dialect, RowShapes, Splitter};
+use super::line_kinds::LineSorter;
 use super::names::{Column, Role, normalised};
 use super::rows::Rows;
 use super::table::Layout;
 use super::text::{Head, Lines, is_comment, printable};
-use super::tokens::{Token, Tokens, tokens};
-use super::units::median;
+use super::tokens::{Notation, Token, Tokens, tokens};
+use crate::demo::judge::median::median;
 
 /// A line with this many bare numbers is a run of frames, and no row of a table.
 const MIN_RUN: usize = 5;
-/// Lines that come this often, beside the commonest, may be the ones that time the frames.
-const FREQUENT: f64 = 0.4;
 
 pub struct List {
     first_line: u64,
-    mark: char,
+    notation: Notation,
     shape: Shape,
     pub layout: Layout,
 }
@@ -32,7 +31,7 @@ enum Shape {
     /// Each number is a frame. The runs that follow one of these labels are a column.
     Runs { labels: Vec<String> },
     /// A frame may print several lines. Their numbers are the columns, in the order of these kinds.
-    Lines { kinds: Vec<LineKind> },
+    Lines { sorter: LineSorter, kinds: Vec<LineKind> },
 }
 
 /// The lines from one `print`.
@@ -48,13 +47,15 @@ pub type Found = (List, Vec<Candidate>, Vec<f64>);
 
 impl List {
     /// `None` if most lines of `head` do not look alike and hold a number.
-    pub fn detect(head: &Head) -> Option<Found> {
-        let mark = if has_decimal_commas(head) { ',' } else { '.' };
-        let lines = head.iter().filter(|(_, text)| !is_comment(text)).map(|(line, text)| (*line, tokens(text, mark)));
+    pub fn detect(head: &Head, has_spans: bool) -> Option<Found> {
+        let notation = Notation { decimal_mark: if has_decimal_commas(head) { ',' } else { '.' }, has_spans };
+        let lines =
+            head.iter().filter(|(_, text)| !is_comment(text)).map(|(line, text)| (*line, tokens(text, notation)));
         let lines: Vec<_> = lines.filter(|(_, found)| !found.numbers.is_empty()).collect();
+        let sorter = LineSorter::for_lines(lines.iter().map(|(_, found)| &found.numbers[..]));
         let mut alike = BTreeMap::<_, Vec<_>>::new();
         for line in &lines {
-            alike.entry(pattern(&line.1.numbers)).or_default().push(line);
+            alike.entry(sorter.pattern(&line.1.numbers)).or_default().push(line);
         }
         let weight = |lines: &[&NumberedLine<'_>]| {
             let run = run(&lines[0].1.numbers);
@@ -66,10 +67,11 @@ impl List {
         let is_wrapped =
             |length| usual.len() < 3 || length >= MIN_RUN && are_alike(&candidates[candidates.len() - length..]);
         if run_length.is_some_and(|length| length > 1 && is_wrapped(length)) {
-            return Some(Self::of_runs(&lines, head, mark));
+            return Some(Self::of_runs(&lines, head, notation));
         }
 
-        let is_frequent = |lines: &&Vec<_>| lines.len() >= 3 && lines.len() as f64 >= FREQUENT * usual.len() as f64;
+        let is_frequent =
+            |lines: &&Vec<_>| lines.len() >= 3 && lines.len() as f64 >= sorter.least_share() * usual.len() as f64;
         let mut frequent: Vec<_> =
             alike.values().filter(|lines| ptr::eq(*lines, usual) || is_frequent(lines)).collect();
         frequent.sort_by_key(|lines| lines[0].0);
@@ -78,11 +80,16 @@ impl List {
             return None;
         }
         let times_of_day = usual.iter().map(|(_, found)| found.time_of_day_ms).collect::<Option<_>>();
-        let (list, candidates) = Self::of_lines(&frequent, head, mark);
+        let (list, candidates) = Self::of_lines(&frequent, head, notation, sorter);
         Some((list, candidates, times_of_day.unwrap_or_default()))
     }
 
-    fn of_lines(frequent: &[&Vec<&NumberedLine<'_>>], head: &Head, mark: char) -> (Self, Vec<Candidate>) {
+    fn of_lines(
+        frequent: &[&Vec<&NumberedLine<'_>>],
+        head: &Head,
+        notation: Notation,
+        sorter: LineSorter,
+    ) -> (Self, Vec<Candidate>) {
         let mut kinds = Vec::new();
         let mut candidates = Vec::new();
         for lines in frequent {
@@ -91,13 +98,20 @@ impl List {
                 candidate.column.index += first_column;
                 candidates.push(candidate);
             }
-            kinds.push(LineKind { pattern: pattern(&lines[0].1.numbers), columns: first_column..candidates.len() });
+            if let Some(name) = sorter.name(&lines[0].1.numbers) {
+                let column = &mut candidates[first_column].column;
+                (column.key, column.name) = (normalised(&name), name);
+            }
+            kinds.push(LineKind {
+                pattern: sorter.pattern(&lines[0].1.numbers),
+                columns: first_column..candidates.len(),
+            });
         }
         let first_line = frequent[0][0].0;
-        (Self { first_line, mark, shape: Shape::Lines { kinds }, layout: Layout::default() }, candidates)
+        (Self { first_line, notation, shape: Shape::Lines { sorter, kinds }, layout: Layout::default() }, candidates)
     }
 
-    fn of_runs(lines: &[NumberedLine<'_>], head: &Head, mark: char) -> Found {
+    fn of_runs(lines: &[NumberedLine<'_>], head: &Head, notation: Notation) -> Found {
         let runs: Vec<_> = lines.iter().filter_map(|(line, found)| Some((*line, run(&found.numbers)?))).collect();
         let first_line = runs[0].0;
         let mut labels: Vec<String> = Vec::new();
@@ -117,7 +131,7 @@ impl List {
             let candidate = &mut candidates[index];
             candidate.values.extend(run.iter().map(|token| in_unit_of(&candidate.column, token)));
         }
-        let list = Self { first_line, mark, shape: Shape::Runs { labels }, layout: Layout::default() };
+        let list = Self { first_line, notation, shape: Shape::Runs { labels }, layout: Layout::default() };
         (list, candidates, Vec::new())
     }
 
@@ -130,9 +144,9 @@ impl List {
             if line.number < self.first_line || is_comment(text) || text.trim_matches([']', ')', '}', ';']).is_empty() {
                 continue;
             }
-            let numbers = tokens(text, self.mark).numbers;
+            let numbers = tokens(text, self.notation).numbers;
             match &self.shape {
-                Shape::Lines { kinds } if let Some(columns) = columns_of(kinds, &numbers) => {
+                Shape::Lines { sorter, kinds } if let Some(columns) = columns_of(kinds, &sorter.pattern(&numbers)) => {
                     if !self.layout.cells[0].as_ref().is_some_and(|time| columns.contains(&time.index)) {
                         continue;
                     }
@@ -162,20 +176,7 @@ impl List {
     }
 }
 
-/// The words next to a line's numbers. Lines from one `print` have the same.
-fn pattern(numbers: &[Token<'_>]) -> String {
-    // A remark after a delta, as in `dt=33 SLOW`, must not hide the frames that matter most.
-    let is_delta = |token: &Token<'_>| matches!(Column::labelled(0, token.label).role, Role::Delta | Role::FrameTime);
-    let mut pattern = String::new();
-    for token in numbers {
-        let is_remark = !token.suffix.is_empty() && is_delta(token);
-        pattern.extend([token.word(), "#", if is_remark { "" } else { token.suffix }]);
-    }
-    pattern
-}
-
-fn columns_of<'a>(kinds: &'a [LineKind], numbers: &[Token<'_>]) -> Option<&'a Range<usize>> {
-    let pattern = pattern(numbers);
+fn columns_of<'a>(kinds: &'a [LineKind], pattern: &str) -> Option<&'a Range<usize>> {
     kinds.iter().find(|kind| kind.pattern == pattern).map(|kind| &kind.columns)
 }
 

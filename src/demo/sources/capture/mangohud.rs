@@ -2,26 +2,35 @@
 
 use anyhow::{Result, ensure};
 
-use super::format::{Calibration, Format, steps};
+use super::format::{Calibration, Format, RawFrame, share_of, steps};
+use super::frame::Cost;
 use super::names::Header;
-use super::rows::Row;
+use super::rows::{Cells, Row};
 use super::table::Layout;
-use super::units::{Unit, median};
+use crate::demo::judge::median::median;
+use crate::demo::session::unit::Unit;
 
 const FPS: usize = 0;
 const FRAME_TIME: usize = 1;
 /// In nanoseconds.
 const ELAPSED: usize = 2;
+const GPU_USE: usize = 3;
 
 pub struct MangoHud;
 
 impl MangoHud {
     pub fn detect(header: &Header) -> Option<(Self, Layout)> {
         header.find(&["cpuload", "gpuload", "elapsed"])?;
-        let mut layout = Layout { required: vec![FRAME_TIME, ELAPSED], written_by_tool: true, ..Layout::default() };
+        let mut layout = Layout {
+            required: vec![FRAME_TIME, ELAPSED],
+            details: vec![GPU_USE],
+            written_by_tool: true,
+            ..Layout::default()
+        };
         layout.cells[FPS] = Some(header.find(&["fps"])?);
         layout.cells[FRAME_TIME] = Some(header.find(&["frametime"])?);
         layout.cells[ELAPSED] = header.find(&["elapsed"]);
+        layout.cells[GPU_USE] = header.find(&["gpuload"]);
         Some((Self, layout))
     }
 }
@@ -41,7 +50,7 @@ impl Format for MangoHud {
         let gaps_ms = steps(sample, ELAPSED).map(|step| step * Unit::Nanoseconds.in_ms());
         let frames_a_row = gaps_ms.clone().zip(frame_times.skip(1)).map(|(gap, time)| gap / (time * unit.in_ms()));
         let Some(frames_a_row) = median(frames_a_row) else {
-            return Ok(Calibration::of_deltas(FRAME_TIME, unit).noting("frames are timed by frametime"));
+            return Ok(with_gpu_use(Calibration::of_deltas(FRAME_TIME, unit)).noting("frames are timed by frametime"));
         };
         ensure!(
             (0.8..1.2).contains(&frames_a_row),
@@ -49,6 +58,15 @@ impl Format for MangoHud {
              frames. Log again with log_interval=0 in MANGOHUD_CONFIG",
             median(gaps_ms).unwrap_or_default()
         );
-        Ok(Calibration::of_timestamps(ELAPSED, Unit::Nanoseconds).noting("frames are timed by elapsed"))
+        Ok(with_gpu_use(Calibration::of_timestamps(ELAPSED, Unit::Nanoseconds)).noting("frames are timed by elapsed"))
     }
+}
+
+fn with_gpu_use(calibration: Calibration) -> Calibration {
+    let mut timed = calibration.frame;
+    let frame = Box::new(move |cells: &Cells| {
+        let cost = Cost { gpu_use: share_of(cells[GPU_USE]), ..Cost::default() };
+        Some(RawFrame { cost, ..timed(cells)? })
+    });
+    Calibration { frame, ..calibration }
 }

@@ -8,13 +8,16 @@ mod causal;
 mod columns;
 mod detect;
 mod fields;
+mod file_clock;
 mod format;
 mod frame;
 mod game_log;
+mod line_kinds;
 mod list;
 mod mangohud;
 mod names;
 mod order;
+mod present_mode;
 mod presentmon;
 mod presentmon_times;
 mod progress;
@@ -25,42 +28,36 @@ mod streams;
 mod table;
 mod text;
 mod tokens;
-mod units;
 
-use std::fs::File;
 use std::io::Read;
-use std::path::Path;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::Timestamp;
+use crate::demo::judge::median::median;
 use crate::demo::judge::metrics::STALL;
 use crate::demo::milliseconds;
+use crate::demo::session::flags::CaptureArgs;
+pub use crate::demo::session::unit::Unit;
 pub use causal::CausalOrder;
 use detect::Kind;
-use format::{Calibration, Format, RawFrame};
-pub use frame::{CapturedFrame, Contents, OwnLoop};
+use file_clock::FileClock;
+use format::{Calibration, Format};
+pub use frame::{CapturedFrame, Contents, Cost, OwnLoop, Present};
 use order::InOrder;
+pub use present_mode::PresentMode;
 pub use recorded::Recording;
 use recorded::RecordingLayout;
 use rows::{BadRows, Row, Rows};
 use text::Decoded;
 pub use text::printable;
-pub use units::{Unit, median};
 
 /// Fewer cannot tell frame times from timestamps.
 const MIN_FRAMES: u64 = 5;
 /// How many of a stream's first rows settle its units.
 const SAMPLE_ROWS: usize = 4096;
-/// Ten years: beyond any capture, and well within a [`Timestamp`].
-const MAX_SPAN_MS: f64 = 3.2e11;
-/// Animation time may count from 1970. Far beyond that, its squared errors would overflow.
-const MAX_ANIMATION_MS: f64 = 1e14;
 /// 10,000 frames a second.
 const MIN_FRAME_MS: f64 = 0.1;
-/// No frame runs more.
-const MAX_TICKS: u32 = 1_000_000;
+const MIN_TRUE_FRAMES: usize = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -70,6 +67,12 @@ pub struct Options {
     pub unit: Option<Unit>,
     /// The file's size in bytes, if it is known beforehand.
     pub size: Option<u64>,
+}
+
+impl Options {
+    pub fn new(flags: &CaptureArgs, size: Option<u64>) -> Self {
+        Self { process: flags.process.clone(), column: flags.column.clone(), unit: flags.unit, size }
+    }
 }
 
 pub enum Input<'a> {
@@ -85,21 +88,6 @@ impl<'a> Input<'a> {
             None => Self::Capture(Box::new(Capture::read(text, options)?)),
         })
     }
-}
-
-/// The times between the presents of a capture's busiest stream, in order. There is always one at least.
-///
-/// A file that does not say when frames were presented gives the times between its clock readings.
-pub fn times_between_presents(path: &Path) -> Result<Vec<Duration>> {
-    let read = || {
-        let Input::Capture(capture) = Input::read(File::open(path)?, &Options::default())? else {
-            bail!("it is a recording, which does not hold what its frames cost. Give a capture or a list");
-        };
-        let mut presents = Vec::new();
-        capture.play(|frame| presents.push(frame.presented))?;
-        Ok(presents.windows(2).map(|pair| pair[1].since(pair[0])).collect())
-    };
-    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub struct Capture {
@@ -155,13 +143,15 @@ impl Capture {
     pub fn play(mut self, mut take: impl FnMut(CapturedFrame)) -> Result<Vec<String>> {
         let mut bad = self.rows.bad.clone();
         let (mut in_order, mut clock) = (InOrder::new(self.calibration.order), FileClock::default());
-        if let Some(first) = self.calibration.first.and_then(|first| clock.place(first)) {
+        if let Some(first) = self.calibration.first.and_then(|first| clock.place(first, 0)) {
             take(first);
         }
         let mut frames = 0;
+        let unreadable = bad.count;
         let mut convert = |row: Row, bad: &mut BadRows| {
             frames += 1;
-            match (self.calibration.frame)(&row.cells).map(|frame| clock.place(frame)) {
+            clock.note_bad_rows(bad.count - unreadable);
+            match (self.calibration.frame)(&row.cells).map(|frame| clock.place(frame, row.line)) {
                 Some(Some(frame)) => take(frame),
                 Some(None) => bad.add(row.line, "its times or ticks are too large to be true"),
                 None => {}
@@ -176,7 +166,7 @@ impl Capture {
             convert(row, &mut bad);
         }
         ensure_enough(frames.min(clock.placed + 1), &bad)?;
-        Ok(bad.notes())
+        Ok(bad.notes().into_iter().chain(clock.note()).collect())
     }
 }
 
@@ -187,6 +177,8 @@ fn ensure_believable(mut calibration: Calibration, sample: &[Row], is_unit_given
     let deltas: Vec<f64> = readings.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let nearly_all = |test: fn(f64) -> bool| deltas.iter().filter(|ms| test(**ms)).count() * 10 > deltas.len() * 9;
     let typical_ms = median(deltas.iter().copied()).unwrap_or(0.0) as f32;
+    // Where vsync stops, any number of quick frames can follow the true ones.
+    let has_true_frames = deltas.windows(MIN_TRUE_FRAMES).any(|run| run.iter().all(|ms| *ms > 10.0 * MIN_FRAME_MS));
     let how = calibration.notes.first().map_or(String::new(), |note| format!(" ({note})"));
     ensure!(
         !nearly_all(|ms| ms < 0.0),
@@ -198,7 +190,7 @@ fn ensure_believable(mut calibration: Calibration, sample: &[Row], is_unit_given
          is the wrong number or unit. Log every frame, or give --column or --unit"
     );
     ensure!(
-        is_unit_given || !nearly_all(|ms| ms < MIN_FRAME_MS),
+        is_unit_given || has_true_frames || !nearly_all(|ms| ms < MIN_FRAME_MS),
         "frames would be {typical_ms} ms apart{how}. Either its times are too coarse to tell frames apart, or that is \
          the wrong number or unit. Log each frame's delta, or give --column or --unit"
     );
@@ -210,36 +202,6 @@ fn ensure_enough(good_rows: u64, bad: &BadRows) -> Result<()> {
         Some(bad) if good_rows < MIN_FRAMES => bail!("too few frames: only {good_rows} rows are good; {bad}"),
         None if good_rows < MIN_FRAMES => bail!("too few frames: it has {good_rows}, and replay needs {MIN_FRAMES}"),
         _ => Ok(()),
-    }
-}
-
-/// Moves frames from the file's origin to that of its first reading.
-#[derive(Default)]
-struct FileClock {
-    origin_ms: Option<f64>,
-    last: Timestamp,
-    placed: u64,
-}
-
-impl FileClock {
-    fn place(&mut self, frame: RawFrame) -> Option<CapturedFrame> {
-        let origin_ms = *self.origin_ms.get_or_insert(frame.now_ms);
-        let timestamp = |ms: f64| {
-            let ms = ms - origin_ms;
-            (ms.abs() < MAX_SPAN_MS).then(|| Timestamp::from_nanos((ms * 1e6 + 0.5) as u64))
-        };
-        if frame.own.is_some_and(|own| own.animation_ms.abs() > MAX_ANIMATION_MS || own.ticks > MAX_TICKS) {
-            return None;
-        }
-        self.last = self.last.max(timestamp(frame.now_ms)?);
-        self.placed += 1;
-        let presented = frame.presented_ms.and_then(timestamp).unwrap_or(self.last);
-        Some(CapturedFrame {
-            now: self.last,
-            presented,
-            displayed: frame.displayed_ms.and_then(timestamp),
-            own: frame.own,
-        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::text::printable;
-use super::units::Unit;
+use crate::demo::session::unit::Unit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -65,7 +65,10 @@ impl Column {
             let unit = unit_of(rest);
             (unit.is_some() || rest.is_empty() || rest == "s").then_some((role, unit))
         });
-        let (role, unit) = known.unwrap_or((Role::Other, Unit::named(&last_word)));
+        let last_unit = Unit::named(&last_word);
+        // As in `Timestamp (elapsed time in seconds)`.
+        let is_timestamp = key.starts_with("timestamp") && name.contains('(') && last_unit.is_some();
+        let (role, unit) = known.unwrap_or((if is_timestamp { Role::Timestamp } else { Role::Other }, last_unit));
         Self { index, name: printable(name), key, role, unit }
     }
 

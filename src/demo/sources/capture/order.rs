@@ -1,6 +1,7 @@
 //! Puts a stream's rows in order of time, and leaves out those that fit nowhere.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use super::format::Order;
 use super::rows::{BadRows, Row};
@@ -8,9 +9,9 @@ use super::rows::{BadRows, Row};
 /// How many rows late or early PresentMon may write one.
 const SORT_WINDOW: usize = 64;
 /// A row that is later than this many rows after it is wrong itself.
-const WITNESSES: usize = 2;
-/// No frame takes a day.
-const MAX_DELTA_MS: f64 = 86_400_000.0;
+pub const WITNESSES: usize = 2;
+/// A clock can step back a little, and no frame takes a day.
+const DELTAS_MS: Range<f64> = -250.0..86_400_000.0;
 
 pub struct InOrder {
     order: Order,
@@ -29,7 +30,7 @@ impl InOrder {
     pub fn push(&mut self, row: Row, bad: &mut BadRows) -> Option<Row> {
         let (cell, window) = match self.order {
             Order::Deltas { cell, unit } => {
-                let is_frame_time = (0.0..MAX_DELTA_MS).contains(&(row.cells[cell] * unit.in_ms()));
+                let is_frame_time = DELTAS_MS.contains(&(row.cells[cell] * unit.in_ms()));
                 if !is_frame_time {
                     bad.add(row.line, format_args!("no frame takes {:?} {unit}", row.cells[cell]));
                 }

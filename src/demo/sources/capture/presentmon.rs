@@ -2,13 +2,15 @@
 
 use anyhow::Result;
 
-use super::format::{Calibration, Format, Order, RawFrame, steps};
-use super::frame::Contents;
+use super::format::{Calibration, Format, Order, RawFrame, share_of, steps};
+use super::frame::{Contents, Cost, Present};
 use super::names::Header;
+use super::present_mode::PresentMode;
 use super::presentmon_times::{self as times, Span, Times};
 use super::rows::{Cells, Row};
 use super::table::Layout;
-use super::units::{Unit, median};
+use crate::demo::judge::median::median;
+use crate::demo::session::unit::Unit;
 
 /// When the CPU began the frame. The first column set lacks it.
 const START: usize = 0;
@@ -27,6 +29,15 @@ const LATENCY: usize = 6;
 const FATE: usize = 7;
 /// 0 for a frame that the driver generated, or else how many presents there are to each of the game's frames.
 const MULTIPLIER: usize = 8;
+/// Milliseconds that the GPU worked on the frame, and a sensor's percentage of use.
+const GPU_BUSY: usize = 9;
+const GPU_USE: usize = 10;
+const SYNC_INTERVAL: usize = 11;
+const ALLOWS_TEARING: usize = 12;
+const MODE: usize = 13;
+
+/// No part of a frame takes an hour.
+const MAX_COST_MS: f64 = 3.6e6;
 
 /// Rounding explains no longer gap between two presents than this.
 const GAP_MS: f64 = 0.5;
@@ -51,6 +62,7 @@ impl PresentMon {
         let mut layout = Layout {
             required: vec![START, PRESENT],
             stream: [process, header.find(&["processid"]), header.find(&["swapchainaddress"])],
+            details: vec![GPU_BUSY, GPU_USE, SYNC_INTERVAL, ALLOWS_TEARING, MODE],
             written_by_tool: true,
             ..Layout::default()
         };
@@ -60,6 +72,11 @@ impl PresentMon {
         cells[MULTIPLIER] = header.find(&["frametype", "framegenmultiplier"]);
         cells[WAIT] = header.find(&["msinpresentapi", "mscpuwait", "cpuwait"]);
         cells[PRESENT_DELTA] = present_delta;
+        cells[GPU_BUSY] = header.find(&["msgpubusy", "gpubusy", "msgpuactive", "gpuactive"]);
+        cells[GPU_USE] = header.find(&["gpuutilization", "gpu0util"]);
+        cells[SYNC_INTERVAL] = header.find(&["syncinterval"]);
+        cells[ALLOWS_TEARING] = header.find(&["allowstearing"]);
+        cells[MODE] = header.find(&["presentmode"]);
         if start.is_some() && (until_displayed.is_none() || present.is_none()) {
             cells[LATENCY] = header.find(&["displaylatency"]);
             cells[FATE] = header.find(&["displayedtime"]);
@@ -135,7 +152,36 @@ impl Format for PresentMon {
             }),
             (false, false) => by_presents(presents, has_present, lacks_rows),
         };
-        Ok(Calibration { contents, notes, ..calibration })
+        // A capture that did not follow frames to the screen has these columns too, but empty.
+        let tells_fates = sample.iter().any(|row| row.cells[LATENCY] > 0.0);
+        let mut timed = calibration.frame;
+        let frame = Box::new(move |cells: &Cells| {
+            let frame = timed(cells)?;
+            let is_dropped = frame.displayed_ms.is_none() && (tells_fates || !has_start && cells[FATE] == 1.0);
+            Some(RawFrame { is_dropped, cost: cost(&frame, cells), present: present(cells), ..frame })
+        });
+        Ok(Calibration { frame, contents, notes, ..calibration })
+    }
+}
+
+fn cost(frame: &RawFrame, cells: &Cells) -> Cost {
+    // Tools write 0 for what they did not measure.
+    let measured = |ms: f64| (ms > 0.0 && ms < MAX_COST_MS).then_some(ms);
+    let outside_present =
+        frame.presented_ms.filter(|_| cells[WAIT] >= 0.0).map(|ms| ((ms - frame.now_ms) * 1e6).round() / 1e6);
+    Cost {
+        cpu_ms: measured(cells[BUSY]).or(outside_present.and_then(measured)),
+        gpu_ms: measured(cells[GPU_BUSY]),
+        gpu_use: share_of(cells[GPU_USE]),
+    }
+}
+
+fn present(cells: &Cells) -> Present {
+    Present {
+        // Direct3D 9 and OpenGL have -1.
+        sync_interval: (0.0..=4.0).contains(&cells[SYNC_INTERVAL]).then_some(cells[SYNC_INTERVAL] as u8),
+        allows_tearing: cells[ALLOWS_TEARING] == 1.0,
+        mode: PresentMode::from_cell(cells[MODE]),
     }
 }
 

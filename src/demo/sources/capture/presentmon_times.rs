@@ -3,7 +3,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::names::Column;
-use super::units::{Unit, median};
+use crate::demo::judge::median::median;
+use crate::demo::session::unit::Unit;
 
 /// The rate of the performance counter on nearly all Windows machines.
 const USUAL_QPC_TICK_MS: f64 = 1e-4;

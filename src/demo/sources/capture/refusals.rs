@@ -37,6 +37,13 @@ pub fn refuse_by_name(lines: &Head) -> Result<()> {
             bail!("it is {what}. {advice}");
         }
     }
+    let has_key = |key: &str| lines.iter().any(|(_, text)| text.contains(key));
+    if has_key("\"traceEvents\"") || has_key("\"ph\":") && has_key("\"ts\":") && has_key("\"pid\":") {
+        bail!(
+            "it is a browser's trace, whose events are not the game's frames. Log the time that \
+             requestAnimationFrame gives each frame, one on each line"
+        );
+    }
     Ok(())
 }
 

@@ -16,7 +16,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// A row's numbers in the file's own units, and NaN where it has none. Each format gives the places their meaning.
 pub type Cells = [f64; CELLS];
-pub const CELLS: usize = 9;
+pub const CELLS: usize = 14;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -62,7 +62,8 @@ impl Rows {
 }
 
 fn spool_trouble() -> String {
-    format!("a long capture needs a temporary file in {}, or where TMPDIR says", std::env::temp_dir().display())
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+    format!("a long capture needs a temporary file in {}, or where {variable} says", std::env::temp_dir().display())
 }
 
 /// The rows that were left out: how many, and which came first.

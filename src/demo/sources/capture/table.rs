@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::fields::{Dialect, RowShapes, Splitter};
 use super::names::Column;
+use super::present_mode::PresentMode;
 use super::rows::{CELLS, Cells, Rows};
 use super::text::{Lines, is_comment, printable};
 
@@ -15,6 +16,8 @@ pub struct Layout {
     pub cells: [Option<Column>; CELLS],
     /// The cells without which a row is bad, if the table has their columns.
     pub required: Vec<usize>,
+    /// The cells that only add detail. A row is good whatever they hold.
+    pub details: Vec<usize>,
     /// The process name, process id and swap chain.
     pub stream: [Option<Column>; 3],
     /// Tools write every field that we read, and free text after them. A game's log may leave off its last ones.
@@ -36,7 +39,10 @@ impl Layout {
         let mut cells = [f64::NAN; CELLS];
         for (index, column) in self.cells.iter().enumerate() {
             let Some(column) = column else { continue };
-            cells[index] = value(column)?;
+            cells[index] = match value(column) {
+                Err(_) if self.details.contains(&index) => f64::NAN,
+                value => value?,
+            };
             if cells[index].is_nan() && self.required.contains(&index) {
                 return Err(format!("{} has no value", column.name));
             }
@@ -86,6 +92,9 @@ impl Table {
     fn value(&self, column: &Column, field: Option<&str>) -> Result<f64, String> {
         match field {
             Some(field) if column.key == "frametype" => Ok(f64::from(is_drawn(field))),
+            Some(field) if column.key == "presentmode" => {
+                Ok(PresentMode::named(field).map_or(f64::NAN, PresentMode::to_cell))
+            }
             // Here 0 does not mark a generated frame.
             Some(field) if column.key == "framegenmultiplier" => {
                 Ok(self.dialect.value(field).map_or(1.0, |n| n.max(1.0)))

@@ -1,7 +1,7 @@
 //! Finds the numbers in a line of a log, and passes over its dates, times of day, source positions and names.
 
 use super::names::{Column, Role, normalised, words};
-use super::units::Unit;
+use crate::demo::session::unit::Unit;
 
 const MONTHS: &str = "January February March April May June July August September October November December";
 
@@ -31,14 +31,26 @@ pub struct Tokens<'a> {
     pub time_of_day_ms: Option<f64>,
 }
 
-/// `mark` is the decimal mark.
-pub fn tokens(line: &str, mark: char) -> Tokens<'_> {
+/// How one log writes its numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct Notation {
+    pub decimal_mark: char,
+    /// Whether `00:00:00.0166667` is a number of seconds, as .NET and Python print a span, and no time of day.
+    pub has_spans: bool,
+}
+
+pub fn tokens(line: &str, notation: Notation) -> Tokens<'_> {
     let mut found = Tokens::default();
     let mut rest = line;
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
         let (before, from) = rest.split_at(start);
         let (joined, after) = from.split_at(joined_length(from, |c| ".:/-".contains(c)));
-        if let Some(time) = joined.split('-').find(|part| is_time_of_day(part)) {
+        if notation.has_spans
+            && let Some((token, after)) = span(before, from)
+        {
+            found.numbers.push(token);
+            rest = after;
+        } else if let Some(time) = joined.split('-').find(|part| is_time_of_day(part)) {
             let (millis, after) = split_millis(after);
             found.time_of_day_ms = found.time_of_day_ms.or(time_of_day_ms(time).map(|ms| ms + millis));
             rest = after_logcat_ids(after);
@@ -47,7 +59,7 @@ pub fn tokens(line: &str, mark: char) -> Tokens<'_> {
         } else if is_name(before, joined, after) {
             rest = after.trim_start_matches(char::is_alphanumeric);
         } else {
-            let (token, after) = number(rest, start, mark);
+            let (token, after) = number(rest, start, notation.decimal_mark);
             found.numbers.push(token);
             rest = after;
         }
@@ -72,6 +84,14 @@ fn time_of_day_ms(text: &str) -> Option<f64> {
     let mut next = |limit: f64| parts.next()?.parse::<f64>().ok().filter(|part| *part < limit);
     let seconds = (next(24.0)? * 60.0 + next(60.0)?) * 60.0 + next(61.0)?;
     Some(1e3 * (seconds + format!("0.{}0", parts.next().unwrap_or_default()).parse::<f64>().ok()?))
+}
+
+/// The span at the start of `text`, and what follows it. Whole seconds are a time of day, unless the hour is 0.
+fn span<'a>(label: &'a str, text: &'a str) -> Option<(Token<'a>, &'a str)> {
+    let (digits, after) = text.split_at(joined_length(text, |c| ":.,".contains(c)));
+    let ms = time_of_day_ms(&digits.replace(',', ".")).filter(|_| digits.matches(':').count() == 2)?;
+    let token = Token { value: ms / 1e3, text: digits, unit: Some(Unit::Seconds), label, suffix: "", is_id: false };
+    (digits.contains(['.', ',']) || ms < 3.6e6).then_some((token, after))
 }
 
 /// Python's and Java's loggers write `19:00:00,123`.
@@ -120,7 +140,10 @@ fn is_name(before: &str, joined: &str, after: &str) -> bool {
     let has_more_digits =
         rest_of_word.trim_start_matches(['e', 'E']).trim_matches(char::is_numeric).contains(char::is_numeric)
             || rest_of_word.starts_with('x');
-    !joined.contains('.') && (has_more_digits || before.ends_with(|c: char| c.is_alphabetic() || c == '_'))
+    let is_duration =
+        rest_of_word.split(char::is_numeric).filter(|word| !word.is_empty()).all(|word| unit_of(word).is_some());
+    !joined.contains('.')
+        && (has_more_digits && !is_duration || before.ends_with(|c: char| c.is_alphabetic() || c == '_'))
 }
 
 /// The number whose first digit is at `start`, and what follows its unit.
@@ -147,11 +170,37 @@ fn number(text: &str, mut start: usize, mark: char) -> (Token<'_>, &str) {
     let (label, digits, after) = (&text[..start], &text[start..end], &text[end..]);
     let value = if mark == ',' { digits.replace(',', ".").parse() } else { digits.parse() }.unwrap_or(f64::NAN);
     let (word, after_word) = split_suffix(after);
-    let unit = Unit::named(&normalised(word));
-    let rest = if unit.is_some() { after_word } else { after };
+    let unit = unit_of(word);
+    let (value, rest) = unit.map_or((value, after), |unit| add_smaller_units(value, unit, after_word));
     let is_enclosed = label.trim_end().ends_with(['[', '(']) && after.starts_with([']', ')']);
     let is_id = is_enclosed && digits.bytes().all(|byte| byte.is_ascii_digit());
     (Token { value, text: digits, unit, label, suffix: split_suffix(rest).0, is_id }, rest)
+}
+
+fn unit_of(word: &str) -> Option<Unit> {
+    Unit::named(&normalised(word))
+}
+
+/// `16ms 374µs 731ns` is one number, in its first unit. Returns it with the text that follows.
+fn add_smaller_units(mut value: f64, unit: Unit, mut text: &str) -> (f64, &str) {
+    let is_whole = value.fract() == 0.0;
+    let mut last_unit = unit;
+    while is_whole
+        && let Some((count, smaller, after)) = whole_with_unit(text)
+        && smaller.in_ms() < last_unit.in_ms()
+    {
+        value += count * smaller.in_ms() / unit.in_ms();
+        (last_unit, text) = (smaller, after);
+    }
+    (value, text)
+}
+
+fn whole_with_unit(text: &str) -> Option<(f64, Unit, &str)> {
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    let (digits, after) = text.split_at(joined_length(text, |_| false));
+    let count = digits.parse().ok().filter(|count| *count < 1e3)?;
+    let (word, after) = split_suffix(after);
+    Some((count, unit_of(word)?, after))
 }
 
 /// The word at the start of `text`, unless it names a number of its own, as in ` ms=16`.
@@ -169,7 +218,10 @@ mod tests {
 
     #[test]
     fn numbers_come_with_their_labels_and_units() {
-        let found = tokens("[19:00:01,250] frame-12: dt_ms=-1.5e1, took .5 µs", '.');
+        let found = tokens(
+            "[19:00:01,250] frame-12: dt_ms=-1.5e1, took .5 µs",
+            Notation { decimal_mark: '.', has_spans: false },
+        );
         let numbers: Vec<_> = found.numbers.iter().map(|token| (token.word(), token.value, token.unit)).collect();
         assert_eq!(numbers, [("frame", 12.0, None), ("ms", -15.0, None), ("took", 0.5, Some(Unit::Microseconds))]);
         assert_eq!(found.time_of_day_ms, Some(68_401_250.0));

@@ -2,86 +2,51 @@
 
 use std::ops::Range;
 
+use super::display_rates::{self, LEAST_USUAL_HZ};
 use super::grid::RefreshCounts;
-use super::hitches::{self, HitchLog};
-use super::step::{Step, quantile};
+use super::limit::{self, Blame, Costs, Limit};
+use super::rhythm::{self, Rhythm};
+use super::step::{Step, near, quantile};
 use super::stretch::{Stretch, Symptoms};
 use super::{camera, cap, speed};
 use crate::demo::judge::metrics::{JUDDER, is_judder};
 
 /// A symptom that touches a smaller share of the frames is no fault.
 pub const MIN_SHARE: f64 = 0.005;
-/// With frames queued, a loop learns of a late one and catches up this many frames afterwards.
-const CATCH_UP_FRAMES: usize = 3;
 /// A stretch is at least this long, in time and in frames.
 const STRETCH_S: f64 = 0.5;
 const STRETCH_STEPS: usize = 16;
+/// The display that a game with vsync is taken to have, if its frames come slower than any display's.
+const USUAL_PERIOD_MS: f64 = 1e3 / 60.0;
 
-#[derive(Default)]
-pub struct Tally {
-    pub stretches: Vec<Stretch>,
-    pub hitches: HitchLog,
-    /// For each block that kept to a grid: its steps, the period and the cadence.
-    pub grids: Vec<(usize, f64, f64)>,
-    /// Refreshes that a frame lasted beyond the cadence.
-    pub missed: u64,
-    /// Ticks, or frames under a cap, and refreshes a second, when they last did not fit.
-    pub tick_rates: (f64, f64),
-    pub cap_rates: (f64, f64),
-}
-
-impl Tally {
-    pub fn add_block(&mut self, all: &[Step], are_display_times: bool) {
-        let is_hitch = hitches::mark(all);
-        let marked: Vec<(&Step, bool)> = all.iter().zip(is_hitch.iter().copied()).collect();
-        for run in marked.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1) {
-            self.hitches.add(run[0].0.at_s, run.iter().map(|(step, _)| step.display_ms).fold(0.0, f64::max));
-        }
-        // Whatever else goes wrong around a hitch is the hitch's doing.
-        let is_calm = |at: &usize| !is_hitch[near(*at, all.len())].contains(&true);
-        let steps: Vec<Step> = (0..all.len()).filter(is_calm).map(|at| all[at]).collect();
-        let block = Block::new(&steps, are_display_times);
-
-        if let Some(grid) = &block.grid {
-            let beyond = |step: &Step| ((step.display_ms / grid.period_ms).round() - grid.cadence).max(0.0);
-            let in_hitches: f64 = marked.iter().filter(|(_, is_hitch)| *is_hitch).map(|(step, _)| beyond(step)).sum();
-            self.missed +=
-                (in_hitches + grid.counts.iter().map(|count| (count - grid.cadence).max(0.0)).sum::<f64>()) as u64;
-            self.grids.push((all.len(), grid.period_ms, grid.cadence));
-        }
-        let hz = 1e3 / block.period_ms;
-        self.cap_rates = block.cap_fps.map_or(self.cap_rates, |fps| (fps, hz));
-        self.tick_rates = block.misfit_tick_ms.map_or(self.tick_rates, |tick_ms| (1e3 / tick_ms, hz));
-
-        let mut start = 0;
-        for end in 1..=steps.len() {
-            let is_full = end - start >= STRETCH_STEPS && steps[end - 1].at_s - steps[start].at_s >= STRETCH_S;
-            if end == steps.len() || is_full && steps.len() - end >= STRETCH_STEPS {
-                self.stretches.push(block.stretch(start..end));
-                start = end;
-            }
-        }
-    }
-}
-
-struct Block<'a> {
+pub struct Block<'a> {
     steps: &'a [Step],
-    grid: Option<RefreshCounts>,
+    pub grid: Option<RefreshCounts>,
+    /// False if display times stray from the grid, as those of a real display do not.
+    pub is_exact: bool,
+    pub rhythm: Option<Rhythm>,
     /// The grid's, or else the usual time between frames.
-    period_ms: f64,
+    pub period_ms: f64,
     /// Each step's time on the screen.
     intervals: Vec<f64>,
-    is_late: Vec<bool>,
+    pub is_late: Vec<bool>,
     is_paused: Vec<bool>,
-    cap_fps: Option<f64>,
+    pub cap_fps: Option<f64>,
     /// The tick's length, if whole ticks are drawn and do not fit the frames.
-    misfit_tick_ms: Option<f64>,
+    pub misfit_tick_ms: Option<f64>,
 }
 
 impl<'a> Block<'a> {
-    fn new(steps: &'a [Step], are_display_times: bool) -> Self {
+    /// `last_period_ms` is that of the display that earlier frames kept to.
+    pub fn new(steps: &'a [Step], are_display_times: bool, last_period_ms: Option<f64>) -> Self {
         let mut intervals: Vec<f64> = steps.iter().map(|step| step.display_ms).collect();
-        let grid = RefreshCounts::find(&intervals, are_display_times);
+        let rhythm = (!are_display_times).then(|| rhythm::find(&intervals)).flatten();
+        let grid = rhythm
+            .is_none_or(Rhythm::may_be_on_display)
+            .then(|| RefreshCounts::find(&intervals, are_display_times))
+            .flatten();
+        let grid = grid.map(|grid| as_asked_for(grid, steps, last_period_ms));
+        let is_exact = !are_display_times || grid.as_ref().is_some_and(|grid| grid.is_exact(&intervals));
         let mut is_late = vec![false; steps.len()];
         let mut frame_ms = quantile(intervals.iter().copied(), 0.5);
         if let Some(grid) = &grid {
@@ -104,15 +69,69 @@ impl<'a> Block<'a> {
         };
         let misfit_tick_ms = whole_tick_ms(steps).filter(misfits);
         let period_ms = grid.as_ref().map_or(frame_ms, |grid| grid.period_ms);
-        Self {
-            steps,
-            grid,
-            period_ms,
-            intervals,
-            is_late,
-            is_paused: speed::mark_pauses(steps),
-            cap_fps,
-            misfit_tick_ms,
+        let is_paused = speed::mark_pauses(steps);
+        Self { steps, grid, is_exact, rhythm, period_ms, intervals, is_late, is_paused, cap_fps, misfit_tick_ms }
+    }
+
+    /// Adds what the frames that the GPU or the CPU held up cost to `costs`, in that order.
+    pub fn stretches(&self, costs: &mut [Costs; 2]) -> Vec<Stretch> {
+        let steps = self.steps;
+        let blame = self.grid.as_ref().map(|grid| Blame::new(steps, grid));
+        let is_metered = limit::is_cpu_saturated(steps) && cap::is_metered(steps);
+        let mut stretches = Vec::new();
+        let mut start = 0;
+        for end in 1..=steps.len() {
+            let is_full = end - start >= STRETCH_STEPS && steps[end - 1].at_s - steps[start].at_s >= STRETCH_S;
+            if end == steps.len() || is_full && steps.len() - end >= STRETCH_STEPS {
+                let mut stretch = self.stretch(start..end);
+                self.add_limits(&mut stretch.symptoms, start..end, (blame.as_ref(), is_metered), costs);
+                stretches.push(stretch);
+                start = end;
+            }
+        }
+        stretches
+    }
+
+    /// Puts late frames down to the GPU or the CPU, and counts the frames whose pace one of them set.
+    fn add_limits(
+        &self,
+        symptoms: &mut Symptoms,
+        range: Range<usize>,
+        (blame, is_metered): (Option<&Blame<'_>>, bool),
+        costs: &mut [Costs; 2],
+    ) {
+        let steps = &self.steps[range.clone()];
+        let budget_ms = self.grid.as_ref().map(|grid| grid.cadence * grid.period_ms);
+        // Frames of a steady cost make a grid of their own.
+        let is_on_display = self.grid.is_some()
+            && (self.is_late.contains(&true) && self.is_exact
+                || display_rates::may_be_common(1e3 / self.period_ms, self.steps.len()));
+        let is_gpu_saturated = limit::is_gpu_saturated(steps);
+        if !is_on_display {
+            let limit = match is_gpu_saturated {
+                true => Some((Limit::Gpu, &mut symptoms.gpu_limited)),
+                false => {
+                    (!is_metered && limit::is_cpu_saturated(steps)).then_some((Limit::Cpu, &mut symptoms.cpu_limited))
+                }
+            };
+            let Some((limit, count)) = limit else { return };
+            *count = steps.len() as u32;
+            steps.iter().for_each(|step| costs[limit as usize].add(step, None));
+            (symptoms.ahead, symptoms.behind) = (0, 0);
+        } else if self.cap_fps.is_none() {
+            for at in range.filter(|at| self.is_late[*at] && !self.is_paused[*at]) {
+                let timed = blame.and_then(|blame| blame.of_late_frame(at));
+                let Some((limit, step)) = is_gpu_saturated.then_some((Limit::Gpu, &self.steps[at])).or(timed) else {
+                    continue;
+                };
+                symptoms.late -= 1;
+                *if limit == Limit::Gpu { &mut symptoms.late_by_gpu } else { &mut symptoms.late_by_cpu } += 1;
+                costs[limit as usize].add(step, budget_ms);
+            }
+            // Readings then follow the work, and a frame that is on time is so by luck.
+            if symptoms.late_by_gpu + symptoms.late_by_cpu > 0 && (is_gpu_saturated || limit::is_cpu_saturated(steps)) {
+                (symptoms.ahead, symptoms.behind) = (0, 0);
+            }
         }
     }
 
@@ -127,7 +146,7 @@ impl<'a> Block<'a> {
         let display_ms = |part: &[usize]| part.iter().map(|at| self.steps[*at].display_ms).sum();
         Stretch {
             at_s: steps[0].at_s,
-            end_s: last.at_s + last.wall_ms / 1e3,
+            end_s: last.end_s(),
             steps: steps.len() as u32,
             display_ms: display_ms(&running),
             animation_ms: steps.iter().map(|step| step.animation_ms).sum(),
@@ -158,8 +177,10 @@ impl<'a> Block<'a> {
             symptoms.capped = count(&|at| self.is_late[at] || self.steps[at].frames > 1);
         } else {
             symptoms.late = count(&|at| self.is_late[at]);
-            let is_on_time =
-                |at: usize| self.misfit_tick_ms.is_none() && !self.is_late[near(at, self.steps.len())].contains(&true);
+            // Around a frame that is dropped, the readings judder because of that.
+            let is_upset =
+                |at: usize| self.is_late[at] || self.steps[at].frames > 1 && !self.steps[at].is_animation_logged;
+            let is_on_time = |at: usize| self.misfit_tick_ms.is_none() && !near(at, self.steps.len()).any(is_upset);
             symptoms.ahead = count(&|at| error(at) > JUDDER && is_on_time(at));
             symptoms.behind = count(&|at| error(at) < -JUDDER && is_on_time(at));
         }
@@ -179,6 +200,21 @@ fn whole_tick_ms(steps: &[Step]) -> Option<f64> {
     (quantile(off_ms, 0.95) < 0.05 * tick_ms && rests_between && changes > 2).then_some(tick_ms)
 }
 
-fn near(at: usize, length: usize) -> Range<usize> {
-    at.saturating_sub(CATCH_UP_FRAMES)..length.min(at + CATCH_UP_FRAMES + 1)
+/// Even frames hide the refreshes between them. The sync interval and the work can show those, and the real aim.
+fn as_asked_for(mut grid: RefreshCounts, steps: &[Step], last_period_ms: Option<f64>) -> RefreshCounts {
+    let asked = quantile(steps.iter().map(|step| step.present.sync_interval.map_or(0.0, f64::from)), 0.5);
+    if asked > grid.cadence && grid.cadence == 1.0 {
+        grid.subdivide(asked);
+    }
+    let is_too_slow = asked == 1.0 && 1e3 / grid.period_ms < LEAST_USUAL_HZ;
+    let faster_ms = last_period_ms.or(is_too_slow.then_some(USUAL_PERIOD_MS)).unwrap_or(grid.period_ms);
+    let times = (grid.period_ms / faster_ms).round();
+    let is_multiple = times > 1.0 && (grid.period_ms / faster_ms / times - 1.0).abs() < 0.005;
+    if is_multiple && limit::overruns(steps, (times - 1.0) * faster_ms) {
+        grid.subdivide(times);
+    }
+    if asked >= 1.0 && grid.cadence > asked && limit::overruns(steps, (grid.cadence - 1.0) * grid.period_ms) {
+        grid.cadence = asked;
+    }
+    grid
 }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::step::quantile;
+use super::display_rates::POSSIBLE_HZ;
+use super::step::{QUICK, quantile, typical_ms};
 use crate::{RefreshGrid, Timestamp};
 
 /// Fewer intervals show no pattern through noise. They show a grid only if every one is this near to it, in periods.
@@ -14,6 +15,8 @@ const MIN_EXACT_INTERVALS: usize = 5;
 const MIN_FINER_PERIOD_MS: f64 = 2.5;
 /// Display times in whole milliseconds are off by up to this share of a refresh at 144 Hz.
 const ON_GRID: f64 = 0.15;
+/// A frame that refills the queue takes under this share of the usual time.
+pub const REFILL: f64 = 0.42;
 
 /// Intervals between frames, as whole refreshes.
 pub struct RefreshCounts {
@@ -27,9 +30,33 @@ pub struct RefreshCounts {
 impl RefreshCounts {
     /// `None` if the frames keep to no grid, as with variable refresh or without vsync.
     pub fn find(intervals: &[f64], are_display_times: bool) -> Option<Self> {
-        if intervals.len() < MIN_INTERVALS {
-            return Self::exact(intervals);
-        }
+        let grid = match (intervals.len() < MIN_INTERVALS, are_display_times) {
+            (true, _) => Self::exact(intervals),
+            (false, true) => Self::search(intervals, true),
+            (false, false) => Self::of_readings(intervals),
+        };
+        grid.filter(|grid| POSSIBLE_HZ.contains(&(1e3 / grid.period_ms)))
+    }
+
+    pub fn is_exact(&self, intervals: &[f64]) -> bool {
+        self.share_within(intervals, 0.01) > 0.5
+    }
+
+    /// The same frames on a display that is `times` as fast.
+    pub fn subdivide(&mut self, times: f64) {
+        self.period_ms /= times;
+        self.cadence *= times;
+        self.counts.iter_mut().for_each(|count| *count *= times);
+    }
+
+    fn of_readings(intervals: &[f64]) -> Option<Self> {
+        let evened = evened_out(intervals);
+        let grid = Self::search(intervals, false);
+        let has_no_late = grid.as_ref().is_some_and(|grid| grid.counts.iter().all(|count| *count == 1.0));
+        if has_no_late || evened == intervals { grid } else { Self::search(&evened, false) }
+    }
+
+    fn search(intervals: &[f64], are_display_times: bool) -> Option<Self> {
         let place = |period_ms: f64| match are_display_times {
             true => Self::rounded(intervals, period_ms).filter(|grid| grid.coherence(intervals) > 0.6),
             false => {
@@ -44,9 +71,8 @@ impl RefreshCounts {
         let finder = if are_display_times { RefreshGrid::new() } else { RefreshGrid::for_readings() };
         let found_ms = quantile(periods_found(intervals, finder).into_iter(), 0.5);
         // Too few frames, or too noisy ones, for the finder may still come one to a refresh.
-        let typical_ms = quantile(intervals.windows(2).map(|pair| (pair[0] + pair[1]) / 2.0), 0.5);
         let shortest_ms = quantile(intervals.iter().copied(), 0.1);
-        let proposals = [found_ms, typical_ms, shortest_ms].into_iter().filter(|ms| *ms > 0.0);
+        let proposals = [found_ms, typical_ms(intervals), shortest_ms].into_iter().filter(|ms| *ms > 0.0);
         let mut grids: Vec<_> = proposals.filter_map(place).chain(Self::between_two_lengths(intervals)).collect();
         grids.sort_by(|a, b| b.period_ms.total_cmp(&a.period_ms));
         // A finer grid fits anything better, so it must fit much better, and with frames of two lengths at most.
@@ -147,6 +173,26 @@ impl RefreshCounts {
     fn residuals(&self, intervals: &[f64]) -> impl Iterator<Item = f64> {
         intervals.iter().zip(&self.counts).map(|(ms, count)| ms - count * self.period_ms)
     }
+}
+
+/// Quick readings after a long one are frames that refill the queue, each with a refresh of its own. They get their
+/// time back from the long one, of which only the rest was missed.
+fn evened_out(intervals: &[f64]) -> Vec<f64> {
+    let usual_ms = typical_ms(intervals);
+    // Where most frames last two refreshes, one that lasts one is on time, and is not quick.
+    let is_quick = |ms: f64| ms < REFILL * usual_ms;
+    let mut evened = intervals.to_vec();
+    let mut lender = None;
+    for (at, ms) in intervals.iter().enumerate() {
+        match lender {
+            Some(long) if is_quick(*ms) && evened[long] - (usual_ms - ms) > QUICK * usual_ms => {
+                evened[long] -= usual_ms - ms;
+                evened[at] = usual_ms;
+            }
+            _ => lender = Some(at),
+        }
+    }
+    evened
 }
 
 /// The period in milliseconds, after each interval at which `grid` was sure of one.

@@ -1,6 +1,6 @@
 //! Frames that take far longer than those around them.
 
-use super::step::{Step, quantile};
+use super::step::{QUICK, Step, near, quantile};
 use crate::demo::judge::finding::{Fault, Finding, Hitches};
 
 /// A hitch is this many times as long as most frames, and longer by this much: one missed refresh is no hitch.
@@ -11,6 +11,20 @@ const MAX_FRAMES: usize = 5;
 /// Of more hitches than this, only the number and the longest are kept.
 const MAX_KEPT: usize = 10_000;
 const MAX_LISTED: usize = 5;
+
+/// The steps that no hitch touches. Whatever else goes wrong around a hitch is the hitch's doing.
+pub fn calm_steps(steps: &[Step]) -> Vec<Step> {
+    let is_hitch = mark(steps);
+    let usual_ms = quantile(steps.iter().map(|step| step.display_ms), 0.75);
+    let mut catches_up = false;
+    let is_calm = |at: &usize| {
+        // Quick frames follow a hitch until the queue is full again, or a limiter is back on its schedule.
+        let was_quick = *at > 0 && steps[at - 1].display_ms < QUICK * usual_ms;
+        catches_up = is_hitch[*at] || catches_up && (was_quick || steps[*at].display_ms < QUICK * usual_ms);
+        !catches_up && !is_hitch[near(*at, steps.len())].contains(&true)
+    };
+    (0..steps.len()).filter(is_calm).map(|at| steps[at]).collect()
+}
 
 /// Which of `steps` belong to a hitch.
 pub fn mark(steps: &[Step]) -> Vec<bool> {

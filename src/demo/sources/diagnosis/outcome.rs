@@ -1,6 +1,10 @@
 //! What a diagnosis found, and what that corrects in the summary of the modes.
 
-use crate::demo::judge::finding::Finding;
+use super::periods::DisplayRate;
+use super::rate_findings::SLOW_FPS;
+use crate::demo::judge::finding::{Finding, RatePeriod, Refresh};
+use crate::demo::judge::frame_times::FrameTimes;
+use crate::demo::judge::pipeline::Pipeline;
 use crate::demo::judge::summary::{DisplaySummary, Evidence, ModeSummary};
 
 /// The diagnosis leaves out the first frames, which the metrics count.
@@ -11,12 +15,14 @@ pub struct Outcome {
     pub findings: Vec<Finding>,
     /// What else the frames show, though it is no fault.
     pub remarks: Vec<String>,
-    /// The display's, if most frames kept to it.
+    /// The display's, if most frames kept to one.
     pub rate: Option<DisplayRate>,
-    /// Frames a second, of those that were seen, stalls apart.
-    pub mean_fps: Option<f64>,
-    /// Whether they keep to no display, and often differ from one to the next.
-    pub is_uneven: bool,
+    pub rates: Vec<RatePeriod>,
+    pub refresh: Refresh,
+    pub frame_times: Option<FrameTimes>,
+    pub pipeline: Pipeline,
+    /// Whether frames keep a steady rate that is not known to be a display's.
+    pub is_own_rate: bool,
     /// Whether frames reach the screen unevenly, which no clock can mend.
     pub needs_pacing: bool,
     /// Ticks in a second of animation.
@@ -25,32 +31,34 @@ pub struct Outcome {
     pub dropped_ms: f64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct DisplayRate {
-    pub hz: f64,
-    /// The refreshes to a frame that the game aims at.
-    pub cadence: u32,
-    /// Refreshes that frames lasted beyond that.
-    pub missed: u64,
-}
-
 impl Outcome {
+    pub fn mean_fps(&self) -> Option<f64> {
+        self.frame_times.map(|times| times.mean_fps)
+    }
+
+    pub fn is_slow(&self) -> bool {
+        self.mean_fps().is_some_and(|fps| fps < SLOW_FPS)
+    }
+
     /// The metrics go frame by frame. The whole run shows better whether a rate held, and which repeats were meant.
     pub fn correct_display(&mut self, display: &mut DisplaySummary) {
         let has_display_times = display.evidence != Evidence::None;
-        let has_rate = self.rate.is_some();
+        let mean_fps = self.mean_fps();
         // Without display times, frames of several refreshes each are better told by their own rate.
         let Some(rate) = self.rate.as_mut().filter(|rate| has_display_times || rate.cadence == 1) else {
             // With variable refresh, a capped game keeps a steady rate of its own.
-            let is_its_own = display.hz.zip(self.mean_fps).is_some_and(|(hz, fps)| (hz / fps - 1.0).abs() < 0.01);
-            display.steady &= is_its_own && !has_rate && !self.is_uneven;
-            display.hz = self.mean_fps;
+            let is_its_own = display.hz.zip(mean_fps).is_some_and(|(hz, fps)| (hz / fps - 1.0).abs() < 0.01);
+            display.steady &= is_its_own && self.is_own_rate && has_display_times;
+            display.is_games_rate = self.is_own_rate;
+            display.hz = mean_fps;
             display.missed = 0;
             display.missed_counted = false;
             return;
         };
         // The few frames that fell between two of ours have told the metrics of a faster display.
-        let ratio = display.hz.filter(|_| has_display_times && display.steady).map_or(0.0, |hz| hz / rate.hz);
+        let has_one_rate = self.rates.iter().filter_map(|period| period.hz).all(|hz| (hz / rate.hz - 1.0).abs() < 0.01);
+        let ratio =
+            display.hz.filter(|_| has_display_times && display.steady && has_one_rate).map_or(0.0, |hz| hz / rate.hz);
         let is_same_grid = (ratio - ratio.round()).abs() < 0.01 && (1.0..=8.0).contains(&ratio.round());
         if is_same_grid {
             let times = ratio.round() as u32;
@@ -58,6 +66,7 @@ impl Outcome {
                 hz: rate.hz * ratio,
                 cadence: rate.cadence * times,
                 missed: rate.missed * u64::from(times),
+                ..*rate
             };
         }
         // Only the metrics know which frames merely lack a stamp.
@@ -95,7 +104,7 @@ impl Outcome {
 
     /// The flag of `sim` for a display like the game's.
     pub fn display_flag(&self) -> String {
-        match (self.rate, self.mean_fps) {
+        match (self.rate, self.mean_fps()) {
             (Some(rate), _) => format!("--hz {}", (rate.hz * 100.0).round() / 100.0),
             (None, Some(fps)) if fps > 144.0 => "--vrr 30:360".into(),
             (None, _) => "--vrr 30:144".into(),

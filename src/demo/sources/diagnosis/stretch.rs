@@ -12,6 +12,12 @@ pub struct Symptoms {
     pub whole_ticks: u32,
     pub whole_tick_camera: u32,
     pub late: u32,
+    /// Came late because of one of these.
+    pub late_by_gpu: u32,
+    pub late_by_cpu: u32,
+    /// Came as fast as one of these could make them, and not as a display took them.
+    pub gpu_limited: u32,
+    pub cpu_limited: u32,
     /// Stayed on the screen too long, or never reached it, because of a cap.
     pub capped: u32,
     pub rounded: u32,
@@ -22,7 +28,7 @@ pub struct Symptoms {
 impl Symptoms {
     /// Drops the counts that hold only against a display's refreshes.
     pub fn forget_grid(&mut self) {
-        *self = Self { ahead: 0, behind: 0, late: 0, capped: 0, ..*self };
+        *self = Self { ahead: 0, behind: 0, late: 0, late_by_gpu: 0, late_by_cpu: 0, capped: 0, ..*self };
     }
 }
 

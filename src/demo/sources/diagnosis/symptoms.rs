@@ -1,7 +1,8 @@
 //! Makes findings of the frames that were counted against each cause.
 
-use super::block::{MIN_SHARE, Tally};
+use super::block::MIN_SHARE;
 use super::stretch::{Stretch, Symptoms};
+use super::tally::Tally;
 use crate::demo::judge::finding::{Fault, Finding};
 
 /// A symptom is a fault once it touches `MIN_SHARE` of the frames, and this many of them.
@@ -28,35 +29,13 @@ impl Extent {
         Some(Self { percent: 100.0 * share, from_s: first.at_s, to_s: touched.next_back().unwrap_or(first).end_s })
     }
 
-    fn finding(&self, fault: Fault, symptom: String) -> Finding {
+    pub fn finding(&self, fault: Fault, symptom: String) -> Finding {
         Finding::new(fault, self.from_s, format!("{symptom}, from {:.1} s to {:.1} s.", self.from_s, self.to_s))
     }
 }
 
-fn total(stretches: &[Stretch], count: fn(&Symptoms) -> u32) -> u64 {
+pub fn total(stretches: &[Stretch], count: fn(&Symptoms) -> u32) -> u64 {
     stretches.iter().map(|stretch| u64::from(count(&stretch.symptoms))).sum()
-}
-
-/// The faults in when frames came.
-pub fn of_frames(tally: &Tally) -> Vec<Finding> {
-    let capped = Extent::of(&tally.stretches, |symptoms| symptoms.capped).map(|extent| {
-        let ((fps, hz), percent) = (tally.cap_rates, extent.percent);
-        let symptom = format!(
-            "A cap, a sleep or a steady cost holds it to {fps:.1} FPS on {hz:.1} Hz, so {percent:.1}% of its frames stay on the screen \
-             longer than the others or push one out"
-        );
-        extent.finding(Fault::FrameCap, symptom)
-    });
-    let late = Extent::of(&tally.stretches, |symptoms| symptoms.late).map(|extent| {
-        extent.finding(
-            Fault::MissedRefreshes,
-            format!("{:.1}% of its frames came a refresh or more late", extent.percent),
-        )
-    });
-    // Frames that cost much the same for a while look capped.
-    let is_mostly_late =
-        total(&tally.stretches, |symptoms| symptoms.late) > total(&tally.stretches, |symptoms| symptoms.capped);
-    capped.filter(|_| !is_mostly_late || late.is_none()).into_iter().chain(late).collect()
 }
 
 /// `is_logged` says whether the log has the game's animation time, or the wall clock stands in for it.

@@ -118,6 +118,8 @@ fn other_tools_samples_and_summaries_are_refused_by_name() {
         (table("16666667\n0\t0\t0", |n| format!("{}\t{}\t{}", big(n), big(n + 1), big(n))), "SurfaceFlinger"),
         (table("00, 07-12-2024 23:49:46, Hardware monitoring log v1.6", |_| "80, 16.6".into()), "Afterburner"),
         (table("TimeStamp,Application,Log Name,Avg FPS,Time (ms)", |n| format!("{n},a,b,60,16")), "FrameView"),
+        (table("{\"traceEvents\":[", |n| format!("{{\"name\":\"DrawFrame\",\"ts\":{n}}},")), "browser's trace"),
+        (table("[", |n| format!("{{\"ph\":\"X\",\"pid\":1,\"ts\":{}}},", big(n))), "browser's trace"),
     ] {
         let message = refusal(text);
         assert!(message.contains(name) && !message.contains("--column") && !message.contains("--unit"), "{message}");

@@ -161,6 +161,66 @@ fn several_numbers_are_listed_and_column_chooses() {
 }
 
 #[test]
+fn a_duration_may_be_a_span_or_have_several_units() {
+    let parts = |ms: f64, gap: &str| format!("{}ms{gap}{}µs{gap}0ns", ms.floor(), ms.fract() * 1e3);
+    for text in [
+        deltas(|_, ms| format!("00:00:{:010.7}\n", ms / 1e3)),
+        deltas(|_, ms| format!("0:00:{:09.6}\n", ms / 1e3).replace('.', ",")),
+        deltas(|n, ms| format!("frame {n} ElapsedGameTime: 00:00:{:010.7}\n", ms / 1e3)),
+        table("", |n| format!("00:00:{:010.7}", 5.0 + reading(n) / 1e3)),
+        deltas(|n, ms| format!("00:00:00.{n:07} {ms}\n")),
+        deltas(|_, ms| format!("delta: {}\n", parts(ms, ""))),
+        deltas(|_, ms| format!("delta: {}\n", parts(ms, " "))),
+    ] {
+        assert_frames(text, false);
+    }
+}
+
+#[test]
+fn deltas_may_count_in_sixtieths_of_a_second() {
+    let text = "1.0\n1.5\n0.5\n".repeat(3);
+    assert_says(&refusal(&text), &["--unit frames", "sixtieths"]);
+    let options = Options { unit: Some(Unit::Frames), ..Options::default() };
+    assert_eq!(read_with(&text, &options).unwrap().frames[3].now.as_nanos(), 50_000_000);
+}
+
+#[test]
+fn lines_of_two_callbacks_are_not_taken_for_one_list() {
+    assert_frames(deltas(|_, ms| format!("_physics_process(0.016)\n_process({})\n", ms / 1e3)), false);
+    assert_frames(deltas(|_, ms| format!("{}_process({})\n", "_physics_process(0.004)\n".repeat(4), ms / 1e3)), false);
+    let named = deltas(|_, ms| format!("[physics] dt=20\n[render] dt={ms}\n"));
+    assert_says(&refusal(&named), &["--column", "1 (physics dt), 2 (render dt)"]);
+    assert_eq!(with_column(&named, "render dt").unwrap().frames.len(), FRAMES);
+    // A level, or a scene, is no other callback.
+    assert_frames(deltas(|n, ms| format!("{} dt={ms}\n", ["INFO", "WARN"][n % 2])), false);
+    assert_frames(deltas(|n, ms| format!("[{}] dt={ms}\n", ["menu", "game"][n / 20])), false);
+}
+
+#[test]
+fn a_frame_time_is_taken_before_a_count_or_a_mean() {
+    assert_frames(deltas(|n, ms| format!("Frame count 1, frame time: {ms} ms, running mean: 16.{n:02} ms\n")), false);
+}
+
+#[test]
+fn a_clamped_delta_beside_a_real_one_gives_the_games_speed() {
+    let text = deltas(|n, _| format!("delta: 0.05 real_delta: {}\n", [0.07, 0.08, 0.09][n % 3]));
+    assert_says(&refusal(text), &["62.5% speed", "1 (delta), 2 (real_delta)"]);
+}
+
+#[test]
+fn rows_that_a_column_of_rates_shows_to_be_several_frames_are_refused() {
+    let means =
+        table("Time (µs),Frame Interval (µs),FPS", |n| format!("{},{},{}", reading(n) * 1e4, 16e3, 62 + n % 2));
+    assert_says(&refusal(means), &["mean of 10 frames", "3 (FPS)"]);
+    let samples = table("Timestamp (Elapsed time in seconds),FPS,Latency(MSec)", |n| {
+        format!("{},{},7.{}", n as f64 / 2.0, 140 + n % 3, n % 3)
+    });
+    assert_says(&refusal(&samples), &["sampled"]);
+    assert_says(&with_column(&samples, "3").err().unwrap().to_string(), &["sampled"]);
+    assert_frames(table("time_ms,fps", |n| format!("{},144", reading(n))), false);
+}
+
+#[test]
 fn a_header_or_a_unit_decides_between_deltas_and_timestamps() {
     for text in ["delta_ms\n16.5\n16.6\n16.7\n16.8\n33.4\n", "16.5ms\n16.6ms\n16.7ms\n16.8ms\n33.4ms\n"] {
         assert_eq!(read(text).frames[5].now.as_nanos(), 100_000_000, "{text}");

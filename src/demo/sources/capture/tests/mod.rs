@@ -5,6 +5,7 @@ mod logs;
 mod tools;
 
 use super::*;
+use crate::Timestamp;
 
 const FRAMES: usize = 40;
 

@@ -161,3 +161,20 @@ fn generated_frames_that_are_not_marked_are_noted() {
         assert!(!read(text(none)).notes.contains("generated"));
     }
 }
+
+#[test]
+fn costs_and_present_modes_are_read_and_never_spoil_a_row() {
+    let header = format!("{CURRENT},MsGPUBusy,GPUUtilization,SyncInterval,AllowsTearing,PresentMode");
+    let text = table(&header, |n| {
+        let details = if n == 5 { "?,?,?,?,?" } else { "4.5,97,0,1,Composed: Flip" };
+        format!("{},{details}", current_row(n, delta(n), |ms| (5e9 + ms * 1e4).to_string()))
+    });
+    assert_frames(&text, true);
+    let frames = read(text).frames;
+    let cpu_ms = Some(delta(1) - IN_PRESENT);
+    assert_eq!(frames[1].cost, Cost { cpu_ms, gpu_ms: Some(4.5), gpu_use: Some(0.97) });
+    let mode = PresentMode::named("Composed: Flip");
+    assert_eq!(frames[1].present, Present { sync_interval: Some(0), allows_tearing: true, mode });
+    assert_eq!((frames[5].cost.gpu_ms, frames[5].present), (None, Present::default()));
+    assert!((0..FRAMES).all(|n| frames[n].is_dropped == displayed(n).is_none()));
+}

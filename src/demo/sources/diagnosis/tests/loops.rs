@@ -1,8 +1,6 @@
 //! Small games with one fault planted in each, judged with and without their display times.
 
-use super::Fault::*;
 use super::*;
-use crate::Timestamp;
 use crate::demo::sources::capture::OwnLoop;
 
 #[derive(Clone, Copy, Debug)]
@@ -68,10 +66,15 @@ impl Game {
             let refreshes = if random.f64() < self.miss_chance { 2.0 } else { 1.0 };
             start_ms += refresh_ms * refreshes * (1.0 + random.f64() * self.stretch);
 
-            let at = |ms: f64| Timestamp::from_nanos((ms * 1e6) as u64);
             let displayed = knows_display.then(|| at(coarse(start_ms)));
             let own = Some(OwnLoop { ticks, animation_ms, camera_x });
-            diagnosis.add(&CapturedFrame { now: at(now_ms), presented: at(now_ms), displayed, own });
+            diagnosis.add(&CapturedFrame {
+                now: at(now_ms),
+                presented: at(now_ms),
+                displayed,
+                own,
+                ..CapturedFrame::default()
+            });
         }
         diagnosis.finish(Contents::OwnLoop).findings.iter().map(|finding| finding.fault).collect()
     }
@@ -165,7 +168,6 @@ type Advance = fn(f64) -> f64;
 
 /// Diagnoses a loop with no fixed step, or with ticks of `tick_ms` that it draws between.
 fn examine(frames: &[Times], tick_ms: Option<f64>, contents: Contents, knows_display: bool) -> Outcome {
-    let at = |ms: f64| Timestamp::from_nanos((ms * 1e6) as u64);
     let mut diagnosis = Diagnosis::default();
     let mut last_ms = 0.0;
     for &(now_ms, animation_ms, displayed_ms) in frames {
@@ -175,7 +177,13 @@ fn examine(frames: &[Times], tick_ms: Option<f64>, contents: Contents, knows_dis
         let own =
             (contents == Contents::OwnLoop).then_some(OwnLoop { ticks: ticks as u32, animation_ms, camera_x: None });
         let displayed = knows_display.then(|| at(displayed_ms));
-        diagnosis.add(&CapturedFrame { now: at(now_ms), presented: at(now_ms), displayed, own });
+        diagnosis.add(&CapturedFrame {
+            now: at(now_ms),
+            presented: at(now_ms),
+            displayed,
+            own,
+            ..CapturedFrame::default()
+        });
     }
     diagnosis.finish(contents)
 }
@@ -216,7 +224,7 @@ fn assert_faults(frames: &[Times], contents: Contents, expected: &[Fault]) -> Ou
 
 #[test]
 fn healthy_games_have_no_fault_at_any_rate_whatever_their_pauses() {
-    for (seed, hz) in (0..).zip([30.0, 50.0, 59.94, 60.0, 75.0, 90.0, 100.0, 120.0, 144.0, 165.0, 240.0, 360.0]) {
+    for (seed, hz) in (0..).zip([48.0, 50.0, 59.94, 60.0, 75.0, 90.0, 100.0, 120.0, 144.0, 165.0, 240.0, 360.0]) {
         let steady = run(hz, seed, |_, _| (1.0, REAL_TIME));
         for contents in [Contents::OwnLoop, Contents::Readings] {
             let outcome = assert_faults(&steady, contents, &[]);
@@ -265,7 +273,7 @@ fn spikes_without_vsync_are_hitches_and_give_no_rate() {
         (if n % 20 == 19 { 4.0 } else { 0.7 + 0.6 * fastrand::Rng::with_seed(n as u64).f64() }, REAL_TIME)
     });
     let outcome = assert_faults(&frames, Contents::OwnLoop, &[Fault::Hitches]);
-    assert!(outcome.rate.is_none() && (outcome.mean_fps.unwrap() - frames.len() as f64 / 20.0).abs() < 0.5);
+    assert!(outcome.rate.is_none() && (outcome.mean_fps().unwrap() - frames.len() as f64 / 20.0).abs() < 0.5);
 }
 
 #[test]
@@ -299,13 +307,17 @@ fn a_sleep_that_does_not_fit_the_display_is_a_cap() {
     for (sleep_ms, hz) in [(17.0, 60.0), (16.0, 60.0), (16.667, 144.0), (7.1, 144.0)] {
         let mut random = fastrand::Rng::with_seed(1);
         let mut diagnosis = Diagnosis::default();
-        let at = |ms: f64| Timestamp::from_nanos((ms * 1e6) as u64);
         let refresh_after = |ms: f64| (ms * hz / 1e3).ceil() * 1e3 / hz;
         let mut now_ms = 1.0;
         for _ in 0..1500 {
             let next_ms = now_ms + sleep_ms + 0.2 * random.f64();
             let displayed = Some(refresh_after(now_ms)).filter(|ms| *ms < refresh_after(next_ms)).map(at);
-            diagnosis.add(&CapturedFrame { now: at(now_ms), presented: at(now_ms), displayed, own: None });
+            diagnosis.add(&CapturedFrame {
+                now: at(now_ms),
+                presented: at(now_ms),
+                displayed,
+                ..CapturedFrame::default()
+            });
             now_ms = next_ms;
         }
         let faults: Vec<_> =
@@ -357,7 +369,7 @@ fn a_camera_that_is_not_blended_is_named() {
             let now = Timestamp::from_nanos((animation_ms * 1e6) as u64);
             let camera_x = Some(4.0 * f64::from(ticks_by(frame)));
             let own = Some(OwnLoop { ticks: ticks_by(frame) - ticks_by(frame - 1), animation_ms, camera_x });
-            diagnosis.add(&CapturedFrame { now, presented: now, displayed: None, own });
+            diagnosis.add(&CapturedFrame { now, presented: now, own, ..CapturedFrame::default() });
         }
         let findings = diagnosis.finish(Contents::OwnLoop).findings;
         assert!(

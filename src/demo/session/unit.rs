@@ -1,9 +1,11 @@
-//! Which unit a column of times is in.
+//! The unit of a column of times: `--unit`.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
+
+use crate::demo::judge::median::median;
 
 /// 8 to 500 frames a second. It spans less than the factor between two units, so one unit fits at most.
 const LIKELY_FRAME_MS: RangeInclusive<f64> = 2.0..=125.0;
@@ -18,9 +20,13 @@ pub enum Unit {
     Microseconds,
     #[value(name = "ns")]
     Nanoseconds,
+    /// Sixtieths of a second
+    #[value(name = "frames")]
+    Frames,
 }
 
 impl Unit {
+    /// Those that a file can name, or that can be guessed.
     pub const ALL: [Self; 4] = [Self::Seconds, Self::Milliseconds, Self::Microseconds, Self::Nanoseconds];
 
     pub fn in_ms(self) -> f64 {
@@ -29,6 +35,7 @@ impl Unit {
             Self::Milliseconds => 1.0,
             Self::Microseconds => 1e-3,
             Self::Nanoseconds => 1e-6,
+            Self::Frames => 1e3 / 60.0,
         }
     }
 
@@ -52,7 +59,7 @@ impl Unit {
             Some(unit) => Ok(unit),
             None => bail!(
                 "the unit is unclear: frames are about {} apart, which is no usual frame time in any unit. \
-                 Give it with --unit s, ms, us or ns",
+                 Give --unit frames if it counts in sixtieths of a second, or else --unit s, ms, us or ns",
                 typical as f32
             ),
         }
@@ -66,13 +73,7 @@ impl fmt::Display for Unit {
             Self::Milliseconds => "milliseconds",
             Self::Microseconds => "microseconds",
             Self::Nanoseconds => "nanoseconds",
+            Self::Frames => "sixtieths of a second",
         })
     }
-}
-
-/// The middle one of those values that are finite.
-pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
