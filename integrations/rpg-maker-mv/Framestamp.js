@@ -1,4 +1,5 @@
 // Framestamp.js, part of framestamp. MIT or Apache-2.0, at your choice.
+// Made by `npm run build` from the files in src, which have the comments and types.
 
 /*:
  * @plugindesc Smooth motion on every monitor, at the same game speed.
@@ -12,11 +13,16 @@
  * @option whole pixels
  * @default auto
  *
+ * @param Off Switch
+ * @desc While this game switch is ON, nothing is blended.
+ * @type switch
+ * @default 0
+ *
  * @help
  * MV moves the game 60 times a second, whatever the monitor does, so on most
  * monitors the map judders. This plugin times each frame by the monitor, and
  * draws everything part of the way between its last two places: the map,
- * characters, balloons, animations, parallax, weather, pictures, shake, zoom.
+ * characters, pictures, and the layers, labels and lights of other plugins.
  *
  * Keep the file's name, and put it last in the list of plugins. It has no
  * plugin commands. Game speed, events, saves and play time do not change, so
@@ -27,70 +33,118 @@
  *   whole pixels  Art stays crisp. Above 60 Hz a slight tremble remains.
  *   auto          Sub-pixel above 60 Hz, and otherwise whole pixels.
  *
- * It needs MV 1.3.5 or later. On any other engine it writes one line to the
- * console (F8) and does nothing.
+ * To have one map drawn as MV draws it, put this in the map's note:
+ *   <Framestamp: off>
+ * For a part of the game, turn on the switch that you chose as Off Switch.
+ *
+ * It needs MV 1.3.5 or later. Whenever it does nothing, it says why in the
+ * console (F8).
  */
 
 (function () {
     'use strict';
 
-    var obstacle = findObstacle();
-    if (obstacle) {
-        console.warn('Framestamp is off: ' + obstacle + '.');
-        return;
+    // The parameters, and whether this engine will do.
+
+    var warnings = [];
+    var clockName = findClock();
+
+    function warnOnce(line) {
+        if (warnings.indexOf(line) < 0) {
+            warnings.push(line);
+            console.warn(line);
+        }
     }
 
-    /** @returns {string} Why the plugin cannot work here, or nothing. */
+    function findClock() {
+        return ['_getTimeInMsWithoutMobileSafari', '_getTimeInMs'].filter(function (name) {
+            return typeof SceneManager !== 'undefined' && name in SceneManager;
+        })[0];
+    }
+
     function findObstacle() {
         if (typeof Utils === 'undefined' || Utils.RPGMAKER_NAME !== 'MV') {
-            return 'this is not RPG Maker MV';
+            return 'this is not RPG Maker MV. Turn Framestamp off';
         }
-        if (!/^4\./.test(PIXI.VERSION) || !SceneManager._getTimeInMsWithoutMobileSafari) {
-            return 'it does not know this version of MV, or of its PIXI library';
+        if (!/^4\./.test(PIXI.VERSION) || !clockName) {
+            return 'it needs the core scripts of MV 1.3.5 or later, with PIXI 4. Update them, or turn Framestamp off';
         }
-        return Utils.isMobileSafari() ? 'MV has no fixed timestep in mobile Safari' : '';
+        return Utils.isMobileSafari() ? 'MV has no fixed timestep in mobile Safari. Other browsers are not affected' : '';
     }
 
-    /** @returns {string} */
     function readScrolling() {
         var typed = PluginManager.parameters('Framestamp').Scrolling || '';
         var choice = typed.toLowerCase().replace(/[\s-]/g, '') || 'auto';
         if (/^(auto|subpixel|wholepixels)$/.test(choice)) {
             return choice;
         }
-        console.warn('Framestamp: Scrolling is "' + typed + '", not auto, sub-pixel or whole pixels. Using auto.');
+        warnOnce('Framestamp: Scrolling is "' + typed + '", not auto, sub-pixel or whole pixels. Using auto.');
         return 'auto';
     }
 
+    function readOffSwitch() {
+        var typed = PluginManager.parameters('Framestamp')['Off Switch'] || '';
+        if (/^\s*\d*\s*$/.test(typed)) {
+            return Number(typed);
+        }
+        warnOnce('Framestamp: Off Switch is "' + typed + '", not the number of a switch. Using none.');
+        return 0;
+    }
+
     var scrolling = readScrolling();
+    var offSwitch = readOffSwitch();
 
-    // ---- Time. A tick is one update of the game; a stamp is an animation frame's timestamp, in ms.
+    // Rounding, and its errors.
 
-    /** A stamp further than this from its prediction is a late frame, not noise. */
+    var TINY = 1e-6;
+    var AXES = [0, 1];
+
+    function along(point, axis) {
+        return axis ? point.y : point.x;
+    }
+
+    function shortWay(step, lap) {
+        return lap ? step - Math.round(step / lap) * lap : step;
+    }
+
+    function fraction(value) {
+        return value - Math.round(value);
+    }
+
+    function isZero(value) {
+        return Math.abs(value) < TINY;
+    }
+
+    function isWhole(value) {
+        return isZero(fraction(value));
+    }
+
+    function unround(drawn, exact) {
+        if (Math.abs(exact - drawn) < 1 + TINY) {
+            return exact;
+        }
+        return isWhole(drawn) ? drawn + fraction(exact) : drawn;
+    }
+
+    function tidy(position) {
+        return Math.round((position + TINY) * 1024) / 1024;
+    }
+
+    // When ticks run. A tick is one update of the game; a stamp is an animation frame's timestamp, in ms.
+
     var NOISE_MS = 1.5;
-    /** The most frames that the filter averages. */
     var MEMORY = 60;
-    /** MV drops what a frame takes beyond this. */
     var LONGEST_FRAME_MS = 250;
-    /** Within this part of a tick from its edge, noise would decide whether the tick runs. */
     var NEAR_EDGE = 0.01;
 
     var filter = { stamp: 0, time: 0, period: 0, frames: 0 };
     var display = { period: 1000 / 60, isFast: false };
-    /** How far into the next tick the phase must be for a tick to run. */
     var edge = 0;
-    /** The part of the phase that is kept out of MV's accumulator, in ticks. */
     var carry = 0;
-    /** What MV's clock reads during this frame. */
     var frameTime = NaN;
     var isInFrame = false;
     var ownStamp = NaN;
 
-    /**
-     * A plugin that wraps `update` may drop its argument. Then a callback of our own gets the stamp.
-     * @param {unknown} argument
-     * @returns {number}
-     */
     function takeStamp(argument) {
         if (typeof argument === 'number') {
             return argument;
@@ -103,11 +157,6 @@
         return stamp;
     }
 
-    /**
-     * Fits a line to recent stamps, which browsers round to 0.1 ms or worse (an alpha-beta filter).
-     * @param {number} stamp
-     * @returns {number} The time since the last frame.
-     */
     function smoothDelta(stamp) {
         var before = filter.time;
         var error = stamp - (before + filter.period);
@@ -128,21 +177,11 @@
         return Math.max(filter.time - before, 0);
     }
 
-    /**
-     * Two thresholds, so that the look does not flicker on a display near either.
-     * @param {number} delta
-     */
     function watchDisplay(delta) {
         display.period += (Math.min(delta, 20) - display.period) / 30;
         display.isFast = display.period < (display.isFast ? 16.4 : 15.8);
     }
 
-    /**
-     * At 60 Hz the phase stands still, and if it stands on the edge MV runs 2, 0, 1, 2, 0 ticks.
-     * So the edge steps aside. The phase is untouched, and so are speed and motion.
-     * @param {number} phase
-     * @returns {number}
-     */
     function countTicks(phase) {
         if (Math.abs(phase - edge - Math.round(phase - edge)) < NEAR_EDGE) {
             edge = edge ? 0 : 3 * NEAR_EDGE;
@@ -150,10 +189,6 @@
         return Math.max(Math.floor(phase - edge), 0);
     }
 
-    /**
-     * Picks the clock reading at which MV's own loop runs the right ticks.
-     * @param {number} stamp
-     */
     function planFrame(stamp) {
         if (SceneManager._currentTime !== frameTime) {
             // MV has set its clock itself: it has just started, or resumed.
@@ -171,211 +206,449 @@
         frameTime = SceneManager._currentTime + (ticks + rest - held) * tickMs;
     }
 
-    // ---- After each tick: where things are, and how far they came. Kept on sprites, which are never saved.
+    // Questions about a sprite.
 
-    /** Nothing in MV walks or scrolls this far in a tick, even in fast-forward. */
-    var JUMP_TILES = 2;
-    /** Far above the error of arithmetic, and far below what can be seen. */
-    var TINY = 1e-6;
-
-    var tick = 0;
-    /** @type {object[]} Game objects that `locate` moved in this tick. */
-    var located = [];
-    /** @type {object[]} Game objects whose place was set outright in this tick. */
-    var placed = [];
-    /** @type {object[]} */
-    var placedBefore = [];
-
-    /**
-     * A place that is set on every tick is motion: camera plugins and MV's encounter zoom work so.
-     * @param {object} subject
-     * @returns {boolean}
-     */
-    function hasJumped(subject) {
-        return located.indexOf(subject) >= 0 || (placed.indexOf(subject) >= 0 && placedBefore.indexOf(subject) < 0);
-    }
-
-    /**
-     * @param {Sprite} sprite
-     * @param {number[]} values
-     * @param {boolean} isCut Whether the values are unrelated to the last tick's.
-     * @param {unknown} [source] What the sprite shows. Another source is a cut too.
-     * @returns {Track}
-     */
-    function record(sprite, values, isCut, source) {
-        var last = sprite._framestamp;
-        var before = last && !isCut && last.tick === tick - 1 && last.source === source ? last.values : values;
-        var steps = values.map(function (value, i) {
-            return value - before[i];
-        });
-        sprite._framestamp = { tick: tick, source: source, values: values, steps: steps };
-        return sprite._framestamp;
-    }
-
-    /**
-     * Catches the jumps that scripts make by writing to a position.
-     * @param {Track} track
-     */
-    function cutIfFar(track) {
-        if (Math.abs(track.steps[0]) > JUMP_TILES * $gameMap.tileWidth() ||
-            Math.abs(track.steps[1]) > JUMP_TILES * $gameMap.tileHeight()) {
-            track.steps[0] = 0;
-            track.steps[1] = 0;
-        }
-    }
-
-    /**
-     * @param {Sprite} sprite
-     * @param {number} x In pixels from the map's corner.
-     * @param {number} y
-     * @param {boolean} isCut
-     */
-    function recordOnMap(sprite, x, y, isCut) {
-        var track = record(sprite, [x, y], isCut);
-        if ($gameMap.isLoopHorizontal()) {
-            track.steps[0] = shortWay(track.steps[0], $gameMap.width() * $gameMap.tileWidth());
-        }
-        if ($gameMap.isLoopVertical()) {
-            track.steps[1] = shortWay(track.steps[1], $gameMap.height() * $gameMap.tileHeight());
-        }
-        cutIfFar(track);
-    }
-
-    /**
-     * @param {number} step
-     * @param {number} lap
-     * @returns {number}
-     */
-    function shortWay(step, lap) {
-        return step - Math.round(step / lap) * lap;
-    }
-
-    /**
-     * @param {number} value
-     * @returns {number} What `Math.round` takes from it.
-     */
-    function fraction(value) {
-        return value - Math.round(value);
-    }
-
-    /**
-     * Starts from the sprite, which other plugins may have moved, and puts back what MV rounded off.
-     * @param {Sprite} sprite
-     * @param {Character} character
-     * @param {Point} camera
-     */
-    function recordCharacter(sprite, character, camera) {
-        var width = $gameMap.tileWidth();
-        var height = $gameMap.tileHeight();
-        var x = fraction(character.scrolledX() * width + width / 2);
-        var y = fraction(character.scrolledY() * height + height - character.shiftY() - character.jumpHeight());
-        var isCut = hasJumped(character) || (character === $gamePlayer.vehicle() && hasJumped($gamePlayer));
-        recordOnMap(sprite, camera.x + Number(sprite.x) + x, camera.y + Number(sprite.y) + y, isCut);
-    }
-
-    /** @param {MapSpriteset} spriteset */
-    function recordMap(spriteset) {
-        var camera = spriteset._tilemap.origin;
-        var isCut = hasJumped($gameMap) || hasJumped($gamePlayer);
-        recordOnMap(spriteset._tilemap, camera.x, camera.y, isCut);
-        var parallax = spriteset._parallax;
-        cutIfFar(record(parallax, [parallax.origin.x, parallax.origin.y], isCut, parallax.bitmap));
-
-        var layers = tileLayers(spriteset._tilemap);
-        spriteset._tilemap.children.forEach(function (sprite) {
-            var character = sprite === spriteset._shadowSprite ? $gameMap.airship() : sprite._character;
-            if (character instanceof Game_CharacterBase) {
-                recordCharacter(sprite, character, camera);
-            } else if (sprite.visible && layers.indexOf(sprite) < 0 && !isAttachment(sprite)) {
-                recordOnMap(sprite, camera.x + Number(sprite.x), camera.y + Number(sprite.y), sprite === spriteset._destinationSprite);
-            }
-        });
-        spriteset._weather._sprites.forEach(function (drop) {
-            // A drop only fades, until it is reborn elsewhere.
-            var isReborn = drop.alpha > (drop._framestampAlpha || 0);
-            drop._framestampAlpha = drop.alpha;
-            recordOnMap(drop, camera.x + drop.x, camera.y + drop.y, isReborn);
-        });
-    }
-
-    /** @param {Sprite} sprite */
-    function recordPicture(sprite) {
-        var picture = sprite.picture && sprite.picture();
-        if (!picture) {
-            return;
-        }
-        var x = Number(sprite.x) + (picture.x() - Math.floor(picture.x()));
-        var y = Number(sprite.y) + (picture.y() - Math.floor(picture.y()));
-        var last = sprite._framestampPicture || { origin: picture.origin(), duration: 0 };
-        sprite._framestampPicture = { origin: picture.origin(), duration: picture._duration };
-        var values = [x, y, sprite.scale.x, sprite.scale.y, sprite.rotation, sprite.alpha];
-        var track = record(sprite, values, last.origin !== picture.origin(), picture);
-        track.steps[4] = shortWay(track.steps[4], 2 * Math.PI);
-        // A move of several frames is motion at any speed.
-        if (picture._duration <= 0 && last.duration <= 0) {
-            cutIfFar(track);
-        }
-    }
-
-    function recordTick() {
-        tick++;
-        var spriteset = currentSpriteset();
-        if (spriteset) {
-            record(spriteset, [$gameScreen.zoomScale(), $gameScreen.shake()], hasJumped($gameScreen));
-            spriteset._pictureContainer.children.forEach(recordPicture);
-            if (spriteset instanceof Spriteset_Map) {
-                recordMap(spriteset);
-            }
-        }
-    }
-
-    /** @returns {Spriteset | undefined} */
     function currentSpriteset() {
         var spriteset = SceneManager.isCurrentSceneStarted() ? SceneManager._scene._spriteset : undefined;
         return spriteset instanceof Spriteset_Base ? spriteset : undefined;
     }
 
-    /**
-     * @param {Tilemap} tilemap
-     * @returns {Sprite[]} The tiles below the characters, and those above them.
-     */
     function tileLayers(tilemap) {
-        return [tilemap.lowerZLayer || tilemap._lowerLayer, tilemap.upperZLayer || tilemap._upperLayer];
+        return tilemap.children.filter(function (child) {
+            return child === tilemap._lowerLayer || child === tilemap._upperLayer || child instanceof PIXI.tilemap.ZLayer;
+        });
     }
 
-    /**
-     * @param {Sprite} sprite
-     * @returns {boolean}
-     */
-    function isAttachment(sprite) {
-        return sprite instanceof Sprite_Balloon || sprite instanceof Sprite_Animation;
+    function hasPicture(sprite) {
+        return Boolean(sprite.texture && sprite.anchor && sprite.texture.valid && sprite.bitmap !== null);
     }
 
-    // ---- While a frame is drawn: sprites are moved back along their last step, and then restored.
+    function coversScreen(sprite, scale) {
+        var frame = sprite.texture.frame;
+        var width = sprite.tilePosition ? sprite._width : frame.width;
+        var height = sprite.tilePosition ? sprite._height : frame.height;
+        return width * scale[0] > Graphics.width - 1 && height * scale[1] > Graphics.height - 1;
+    }
 
-    /** Whole pixels ignore a drift of the blend up to this, in ticks. */
-    var HYSTERESIS = 0.02;
-    /** A change from one frame to the next that is too large to be noise. */
-    var SUDDEN = 0.005;
-    /** At 60, 90, 120, 144, 180 and 240 Hz, every blend is a whole number of twelfths from the last. */
-    var BLEND_STEPS = 12;
+    function screensOf(sprite) {
+        return sprite.texture.frame.width * sprite.texture.frame.height / (Graphics.width * Graphics.height);
+    }
+
+    function scaleOnScreen(sprite) {
+        if (!sprite) {
+            return [1, 1];
+        }
+        var outer = scaleOnScreen(sprite.parent);
+        return [outer[0] * sprite.scale.x, outer[1] * sprite.scale.y];
+    }
+
+    // After each tick: how far the camera and the characters came. Notes are kept on sprites, which are never saved.
+
+    var JUMP_TILES = 2;
+    var tick = 0;
+    var located = [];
+    var placed = [];
+    var placedBefore = [];
+
+    var AT_REST = { tick: 0, values: [0, 0], steps: [0, 0] };
+    var SCREEN = makeLeader();
+    var camera = AT_REST;
+    var isCameraCut = false;
+    var ground = SCREEN;
+    var walkers = [];
+    var tileLikePlaces = {};
+    var laps = [0, 0];
+
+    function hasJumped(subject) {
+        return located.indexOf(subject) >= 0 || (placed.indexOf(subject) >= 0 && placedBefore.indexOf(subject) < 0);
+    }
+
+    function record(sprite, values, isCut) {
+        var last = sprite._framestamp;
+        var before = last && !isCut && last.tick === tick - 1 ? last.values : values;
+        var steps = values.map(function (value, i) {
+            return value - before[i];
+        });
+        sprite._framestamp = { tick: tick, values: values, steps: steps };
+        return sprite._framestamp;
+    }
+
+    function tileSize(axis) {
+        return axis ? $gameMap.tileHeight() : $gameMap.tileWidth();
+    }
+
+    function recordOnMap(sprite, place, isCut) {
+        var track = record(sprite, place, isCut);
+        var steps = AXES.map(function (axis) {
+            return shortWay(track.steps[axis], laps[axis]);
+        });
+        // Scripts jump by writing to a position.
+        var isFar = AXES.some(function (axis) {
+            return Math.abs(steps[axis]) > JUMP_TILES * tileSize(axis);
+        });
+        track.steps = isFar ? [0, 0] : steps;
+        return track;
+    }
+
+    function makeLeader() {
+        return { tick: NaN, track: null, exact: [0, 0], drawn: [0, 0], steps: [0, 0], drawnSteps: [0, 0] };
+    }
+
+    function recordLeader(sprite, track, drawn) {
+        var leader = sprite._framestampLeader || makeLeader();
+        var isKnown = leader.tick === tick - 1;
+        AXES.forEach(function (axis) {
+            var exact = track.values[axis] - camera.values[axis];
+            leader.steps[axis] = isKnown ? shortWay(exact - leader.exact[axis], laps[axis]) : 0;
+            leader.drawnSteps[axis] = isKnown ? shortWay(drawn[axis] - leader.drawn[axis], laps[axis]) : 0;
+            leader.exact[axis] = exact;
+        });
+        leader.tick = tick;
+        leader.track = track;
+        leader.drawn = drawn;
+        sprite._framestampLeader = leader;
+        return leader;
+    }
+
+    function recordCamera(tilemap) {
+        var origin = tilemap.origin;
+        var place = [unround(origin.x, $gameMap._displayX * tileSize(0)), unround(origin.y, $gameMap._displayY * tileSize(1))];
+        laps[0] = $gameMap.isLoopHorizontal() ? $gameMap.width() * tileSize(0) : 0;
+        laps[1] = $gameMap.isLoopVertical() ? $gameMap.height() * tileSize(1) : 0;
+        camera = recordOnMap(tilemap, place, hasJumped($gameMap) || hasJumped($gamePlayer));
+        ground = recordLeader(tilemap, AT_REST, [-origin.x, -origin.y]);
+        isCameraCut = !isZero(camera.steps[0] + ground.steps[0]) || !isZero(camera.steps[1] + ground.steps[1]);
+    }
+
+    function recordCharacter(sprite, character) {
+        var drawn = [Number(sprite.x), Number(sprite.y)];
+        var x = unround(drawn[0], (character.scrolledX() + 0.5) * tileSize(0));
+        var y = unround(drawn[1], (character.scrolledY() + 1) * tileSize(1) - character.shiftY() - character.jumpHeight());
+        var isCut = hasJumped(character) || (character === $gamePlayer.vehicle() && hasJumped($gamePlayer));
+        var track = recordOnMap(sprite, [camera.values[0] + x, camera.values[1] + y], isCut);
+        var leader = recordLeader(sprite, track, drawn);
+        if (!isZero(leader.steps[0] - ground.steps[0]) || !isZero(leader.steps[1] - ground.steps[1])) {
+            walkers.push(leader);
+        }
+        if (character !== $gamePlayer && sprite.visible && hasPicture(sprite)) {
+            tileLikePlaces[drawn.join()] = true;
+        }
+        attachmentsOf(sprite).forEach(function (attachment) {
+            attachment._framestampLeader = leader;
+        });
+    }
+
+    function attachmentsOf(sprite) {
+        var animations = (sprite._animationSprites || []).filter(function (animation) {
+            var isOnWholeScreen = animation._animation.position === 3;
+            return !isOnWholeScreen && animation.parent === sprite.parent;
+        });
+        return animations.concat(sprite._balloonSprite || []);
+    }
+
+    function recordMap(spriteset) {
+        recordCamera(spriteset._tilemap);
+        spriteset._tilemap.children.forEach(function (sprite) {
+            if (sprite === spriteset._shadowSprite) {
+                recordCharacter(sprite, $gameMap.airship());
+            } else if (sprite instanceof Sprite_Character && sprite._character instanceof Game_CharacterBase) {
+                recordCharacter(sprite, sprite._character);
+            }
+        });
+    }
+
+    function recordScreen(spriteset, zoom) {
+        var growth = $gameScreen.zoomScale() - 1;
+        var x = $gameScreen.shake() - $gameScreen.zoomX() * growth;
+        var y = -$gameScreen.zoomY() * growth;
+        var isPlacedByMV = Math.abs(spriteset.x - x) <= 1 && Math.abs(spriteset.y - y) <= 1;
+        var place = isPlacedByMV ? [x, y] : [Number(spriteset.x), Number(spriteset.y)];
+        var last = spriteset._framestamp;
+        var track = record(spriteset, place.concat(zoom, growth), hasJumped($gameScreen));
+        // Another plugin's first change of the zoom may be its only one.
+        var isSudden = Boolean(track.steps[2] && !track.steps[4] && last && !last.steps[2]);
+        if (isSudden) {
+            track.steps[0] = 0;
+            track.steps[1] = 0;
+        }
+        return !isSudden && !isZero(track.steps[2]);
+    }
+
+    // What any other sprite keeps still against, found from its steps alone.
+    // Lengths are in the map's pixels, but for those called local, which are in the parent sprite's.
+
+    function makeMotion() {
+        return { local: NaN, place: 0, step: 0, leader: null, rounding: 0, drift: 0, freeStep: 0, hasStrayed: false };
+    }
+
+    function isSameStep(leader, axis, step) {
+        return isZero(step - leader.steps[axis]) || isZero(step - leader.drawnSteps[axis]);
+    }
+
+    function keepsUp(leader, axis, step, drift) {
+        var miss = step - leader.steps[axis];
+        return isSameStep(leader, axis, step) || (isWhole(step) && !isWhole(miss) && Math.abs(drift + miss) < 1 + TINY);
+    }
+
+    function findLeader(motion, axis) {
+        if (isZero(motion.step)) {
+            return SCREEN;
+        }
+        if (isSameStep(ground, axis, motion.step)) {
+            return ground;
+        }
+        var matches = walkers.filter(function (walker) {
+            return isSameStep(walker, axis, motion.step);
+        });
+        matches.sort(function (a, b) {
+            return Math.abs(a.exact[axis] - motion.place) - Math.abs(b.exact[axis] - motion.place);
+        });
+        return matches[0] || (keepsUp(ground, axis, motion.step, 0) ? ground : undefined);
+    }
+
+    function attach(motion, axis, leader, step) {
+        var leaderBefore = leader.exact[axis] - leader.steps[axis];
+        motion.leader = leader;
+        motion.rounding = isWhole(motion.place - step - leaderBefore) ? 0 : fraction(leaderBefore);
+        motion.drift = step - leader.steps[axis];
+    }
+
+    function follow(motion, axis, parent, local, habits) {
+        var scale = parent.scale[axis];
+        var isNew = isNaN(motion.local);
+        var ownStep = isNew ? 0 : shortWay((local - motion.local) * scale, laps[axis]);
+        if (habits.pattern && Math.abs(ownStep) > tileSize(axis) / 2) {
+            ownStep = shortWay(ownStep, habits.pattern[axis] * scale);
+        }
+        var hadStrayed = motion.hasStrayed;
+        var leader = motion.leader && (motion.leader === SCREEN || motion.leader.tick === tick) ? motion.leader : null;
+        motion.local = local;
+        motion.place = parent.motions[axis].place + local * scale;
+        motion.step = parent.motions[axis].step + ownStep;
+        motion.freeStep = 0;
+        motion.hasStrayed = false;
+        if (leader && keepsUp(leader, axis, motion.step, motion.drift)) {
+            motion.drift += motion.step - leader.steps[axis];
+            return;
+        }
+        motion.leader = null;
+        if (!isNew && isZero(ownStep)) {
+            return;
+        }
+        var found = isNew ? undefined : findLeader(motion, axis);
+        if (found) {
+            attach(motion, axis, found, motion.step);
+            return;
+        }
+
+        // Steps in a row are motion. So is a first step that the camera's could explain. Any other is a jump.
+        var reach = hadStrayed ? JUMP_TILES * tileSize(axis) : Math.abs(camera.steps[axis]);
+        var stray = leader ? motion.step - leader.steps[axis] : ownStep;
+        motion.hasStrayed = !isNew;
+        if (!isNew && Math.abs(stray) <= (habits.reach === undefined ? reach : habits.reach)) {
+            motion.freeStep = ownStep / scale;
+            return;
+        }
+        var home = leader || (habits.isOnMap && camera.steps[axis] ? ground : null);
+        if (home) {
+            attach(motion, axis, home, home.steps[axis]);
+        }
+    }
+
+    function isMoving(motion, axis) {
+        return !isZero(motion.leader ? motion.leader.steps[axis] : motion.freeStep);
+    }
+
+    function localOffset(motion, axis, parent) {
+        if (motion.leader) {
+            var offset = onScreen(motion.leader, axis) - motion.leader.exact[axis] + motion.rounding - motion.drift;
+            return (offset - parent.offset[axis]) / parent.scale[axis];
+        }
+        return motion.freeStep && snap(motion.local - lag * motion.freeStep, motion.freeStep) - motion.local;
+    }
+
+    // After each tick: a node for each sprite of the scene.
+
+    var nodes = [];
+    var isZooming = false;
+
+    function makeNode(sprite) {
+        return {
+            sprite: sprite, tick: NaN, parent: null, children: [], pinnedTo: null, probes: [], probeMatches: 0,
+            motions: AXES.map(makeMotion), scrolls: null, floored: [0, 0], scale: [1, 1], localScale: [1, 1], scaleSteps: [0, 0],
+            offset: [0, 0], screen: [0, 0], screenScale: [1, 1], isDisplaced: false, isFlat: false
+        };
+    }
+
+    function recordPicture(node, picture) {
+        var sprite = node.sprite;
+        var last = sprite._framestampPicture;
+        var isNew = !last || last.picture !== picture || last.origin !== picture.origin();
+        var track = record(sprite, [sprite.scale.x, sprite.scale.y, sprite.rotation, sprite.alpha], isNew);
+        track.steps[2] = shortWay(track.steps[2], 2 * Math.PI);
+        sprite._framestampPicture = { picture: picture, origin: picture.origin(), duration: picture._duration };
+        node.floored = [picture.x() - Math.floor(picture.x()), picture.y() - Math.floor(picture.y())];
+        if (!last || isNew) {
+            return { reach: 0 };
+        }
+        // A move of several frames is motion at any speed.
+        return { reach: picture._duration > 0 || last.duration > 0 ? Infinity : JUMP_TILES * tileSize(0) };
+    }
+
+    function habitsOf(node, spriteset, isInSpriteset) {
+        var sprite = node.sprite;
+        var picture = sprite instanceof Sprite_Picture && sprite.picture();
+        if (picture) {
+            return recordPicture(node, picture);
+        }
+        var isDrop = sprite.parent === spriteset._weather;
+        // A drop only fades, until it is reborn elsewhere.
+        var isReborn = isDrop && sprite.alpha > (sprite._framestampAlpha || 0);
+        if (isDrop) {
+            sprite._framestampAlpha = sprite.alpha;
+        }
+        // While the map is still, windows and gauges have nothing to keep up with.
+        var isLeftAlone = !isInSpriteset && !camera.steps[0] && !camera.steps[1];
+        var isCut = isCameraCut || isReborn || isLeftAlone || sprite === spriteset._destinationSprite;
+        var isOnMap = isDrop || (sprite.parent === spriteset._tilemap && !sprite.tilePosition && !(sprite instanceof Sprite_Animation));
+        return { reach: isCut ? 0 : undefined, isOnMap: isOnMap };
+    }
+
+    function recordScroll(node) {
+        var sprite = node.sprite;
+        var frame = sprite.texture.frame;
+        var local = [-frame.x, -frame.y];
+        var habits = { reach: isCameraCut ? 0 : undefined };
+        if (sprite.tilePosition) {
+            local = sprite.origin ? [-sprite.origin.x, -sprite.origin.y] : [sprite.tilePosition.x, sprite.tilePosition.y];
+            habits.reach = isCameraCut ? 0 : JUMP_TILES * tileSize(0);
+            habits.pattern = [frame.width * sprite.tileScale.x, frame.height * sprite.tileScale.y];
+        }
+        var scrolls = node.scrolls || AXES.map(makeMotion);
+        node.scrolls = scrolls;
+        AXES.forEach(function (axis) {
+            follow(scrolls[axis], axis, node, local[axis], habits);
+        });
+    }
+
+    function nodeOf(sprite, predecessor) {
+        var node = sprite._framestampNode;
+        if (!node && predecessor && !predecessor.sprite.parent && predecessor.sprite.constructor === sprite.constructor) {
+            node = predecessor;
+            node.sprite._framestampNode = undefined;
+            node.sprite = sprite;
+        }
+        sprite._framestampNode = node && node.tick === tick - 1 ? node : makeNode(sprite);
+        return sprite._framestampNode;
+    }
+
+    function recordNode(node, parent, spriteset, context) {
+        var sprite = node.sprite;
+        var isRigid = context.isRigid || sprite === spriteset;
+        var habits = isRigid ? {} : habitsOf(node, spriteset, context.isInSpriteset);
+        var leader = sprite._framestampLeader;
+        node.parent = parent;
+        node.pinnedTo = leader && leader !== ground && leader.tick === tick ? leader : null;
+        AXES.forEach(function (axis) {
+            var scale = Number(along(sprite.scale, axis));
+            var local = Number(along(sprite.position, axis)) - along(sprite.pivot, axis) * scale + node.floored[axis];
+            var motion = node.motions[axis];
+            var isKnown = node.tick === tick - 1 && scale * node.localScale[axis] > 0;
+            node.scaleSteps[axis] = isKnown ? scale - node.localScale[axis] : 0;
+            node.localScale[axis] = scale;
+            node.scale[axis] = parent.scale[axis] * scale;
+            if (node.pinnedTo) {
+                motion.place = local;
+                motion.step = node.pinnedTo.drawnSteps[axis];
+            } else if (!isRigid) {
+                follow(motion, axis, parent, local, habits);
+            }
+        });
+        node.tick = tick;
+        // Most events have no picture.
+        var isBlank = node.pinnedTo && sprite.children.length === 0 && !hasPicture(sprite);
+        if (sprite.visible && sprite.alpha > 0 && node.scale[0] && node.scale[1] && !isBlank) {
+            nodes.push(node);
+            recordContents(node, spriteset, context);
+        }
+    }
+
+    function recordContents(node, spriteset, context) {
+        var sprite = node.sprite;
+        if (ground !== SCREEN) {
+            recordProbes(node);
+            recordPainting(sprite);
+        }
+        if (!context.isRigid && hasPicture(sprite) && (sprite.tilePosition || coversScreen(sprite, node.localScale))) {
+            recordScroll(node);
+        } else {
+            node.scrolls = null;
+        }
+        if (sprite.children.length > 0 && !sprite.rotation) {
+            recordChildren(node, spriteset, {
+                // The parts of a window, and the cells of an animation, change their look as they move.
+                isRigid: context.isRigid || sprite instanceof Window || sprite instanceof Sprite_Animation,
+                isInSpriteset: context.isInSpriteset || sprite === spriteset
+            });
+        }
+    }
+
+    function recordChildren(parent, spriteset, context) {
+        var predecessors = parent.children;
+        parent.children = childrenToBlend(parent.sprite, spriteset).map(function (sprite, i) {
+            var node = nodeOf(sprite, predecessors[i]);
+            recordNode(node, parent, spriteset, context);
+            return node;
+        });
+    }
+
+    function childrenToBlend(sprite, spriteset) {
+        if (ground === SCREEN && (sprite === spriteset || sprite === spriteset.parent)) {
+            // In a battle there is no map to keep up with.
+            return [sprite === spriteset ? spriteset._pictureContainer : spriteset];
+        }
+        if (!(sprite instanceof Tilemap)) {
+            return sprite.children;
+        }
+        var layers = tileLayers(sprite);
+        return sprite.children.filter(function (child) {
+            return layers.indexOf(child) < 0;
+        });
+    }
+
+    function recordTick() {
+        var spriteset = currentSpriteset();
+        nodes = [];
+        walkers = [];
+        tileLikePlaces = {};
+        laps = [0, 0];
+        camera = AT_REST;
+        ground = SCREEN;
+        isCameraCut = false;
+        unblendable = '';
+        if (!spriteset || isTurnedOff(spriteset)) {
+            return;
+        }
+        if (spriteset instanceof Spriteset_Map) {
+            recordMap(spriteset);
+        }
+        var zoom = scaleOnScreen(spriteset._tilemap || spriteset);
+        isZooming = recordScreen(spriteset, zoom);
+        var scene = SceneManager._scene;
+        var root = nodeOf(scene, undefined);
+        root.tick = tick;
+        root.scale = [1 / zoom[0], 1 / zoom[1]];
+        recordChildren(root, spriteset, { isRigid: false, isInSpriteset: false });
+    }
+
+    // Changes to sprites that last until the frame is drawn.
+
+    var undo = [];
 
     var isSubPixel = false;
-    /** How far behind the last tick this frame is, in ticks. */
     var lag = 0;
     var heldBlend = 0;
     var lastBlend = 0;
-    /** @type {Array<() => void>} */
-    var undo = [];
-
-    /**
-     * Sets a property until the frame is drawn.
-     * @template T
-     * @template {keyof T} K
-     * @param {T} owner
-     * @param {K} key
-     * @param {T[K]} value
-     */
     function override(owner, key, value) {
         var original = owner[key];
         if (value !== original) {
@@ -386,182 +659,13 @@
         }
     }
 
-    /**
-     * Noise in the blend would flip the rounding of whatever is near half a pixel.
-     * @param {number} blend
-     * @returns {number}
-     */
-    function steadyBlend(blend) {
-        var drift = shortWay(blend - heldBlend, 1 / BLEND_STEPS);
-        // A sudden change is followed at once. Held, it could leave the drift just under its limit.
-        var isSudden = Math.abs(shortWay(blend - lastBlend, 1 / BLEND_STEPS)) > SUDDEN;
-        heldBlend = isSudden || Math.abs(drift) > HYSTERESIS ? blend : blend - drift;
-        lastBlend = blend;
-        return Math.min(heldBlend, 1);
-    }
-
-    /**
-     * @param {Sprite} sprite
-     * @returns {Track | undefined}
-     */
-    function currentTrack(sprite) {
-        return sprite._framestamp && sprite._framestamp.tick === tick ? sprite._framestamp : undefined;
-    }
-
-    /**
-     * @param {Track} track
-     * @param {number} i
-     * @returns {number}
-     */
-    function blended(track, i) {
-        return track.values[i] - lag * track.steps[i];
-    }
-
-    /**
-     * What stands still is put on a whole pixel, so that it is crisp. What moves is rounded
-     * finely, so that characters in a row tie exactly, and MV draws them in the same order.
-     * @param {number} position
-     * @param {number} step
-     * @returns {number}
-     */
-    function snap(position, step) {
-        var parts = isSubPixel && Math.abs(step) > TINY ? 1024 : 1;
-        return Math.round((position + TINY) * parts) / parts;
-    }
-
-    /**
-     * @param {Track} track
-     * @param {number} axis
-     * @returns {number}
-     */
-    function shown(track, axis) {
-        return snap(blended(track, axis), track.steps[axis]);
-    }
-
-    /**
-     * @param {Track} track
-     * @param {Track} camera
-     * @param {number} axis
-     * @returns {number}
-     */
-    function onScreen(track, camera, axis) {
-        if (Math.abs(track.steps[axis] - camera.steps[axis]) < TINY) {
-            // Two roundings would make the character that the camera follows tremble.
-            return -snap(camera.values[axis] - track.values[axis], 0);
-        }
-        return shown(track, axis) - shown(camera, axis);
-    }
-
-    /**
-     * @param {Point} point
-     * @param {number} x
-     * @param {number} y
-     */
     function overridePoint(point, x, y) {
         override(point, 'x', x);
         override(point, 'y', y);
     }
 
-    /**
-     * Plugin commands often leave numbers as text, which MV gets by with.
-     * @param {Point} point
-     * @param {number} x
-     * @param {number} y
-     */
     function nudge(point, x, y) {
         overridePoint(point, Number(point.x) + x, Number(point.y) + y);
-    }
-
-    /**
-     * @param {Spriteset} spriteset
-     * @param {Track} track
-     */
-    function blendScreen(spriteset, track) {
-        var zoom = track.values[0];
-        var zoomX = -$gameScreen.zoomX();
-        var zoomY = -$gameScreen.zoomY();
-        var x = spriteset.x - Math.round(zoomX * (zoom - 1)) - Math.round(track.values[1]);
-        var y = spriteset.y - Math.round(zoomY * (zoom - 1));
-        var newZoom = blended(track, 0);
-        x += snap(zoomX * (newZoom - 1), track.steps[0]) + shown(track, 1);
-        y += snap(zoomY * (newZoom - 1), track.steps[0]);
-        overridePoint(spriteset.position, x, y);
-        nudge(spriteset.scale, newZoom - zoom, newZoom - zoom);
-    }
-
-    /** @param {Sprite} sprite */
-    function blendPicture(sprite) {
-        var track = currentTrack(sprite);
-        if (!track) {
-            return;
-        }
-        // At rest a picture stays where MV floors it.
-        var x = track.steps[0] ? shown(track, 0) : sprite.x;
-        var y = track.steps[1] ? shown(track, 1) : sprite.y;
-        overridePoint(sprite.position, x, y);
-        overridePoint(sprite.scale, blended(track, 2), blended(track, 3));
-        override(sprite, 'rotation', blended(track, 4));
-        override(sprite, 'alpha', Math.min(blended(track, 5), 1));
-    }
-
-    /**
-     * @param {Sprite} sprite
-     * @returns {Sprite[]} The sprite, its balloon, and the animations that follow it.
-     */
-    function withAttachments(sprite) {
-        var animations = (sprite._animationSprites || []).filter(function (animation) {
-            var isOnWholeScreen = animation._animation.position === 3;
-            return !isOnWholeScreen && animation.parent === sprite.parent;
-        });
-        return [sprite].concat(sprite._balloonSprite || [], animations);
-    }
-
-    /**
-     * @param {MapSpriteset} spriteset
-     * @param {Track} camera
-     */
-    function blendMap(spriteset, camera) {
-        spriteset._tilemap.children.concat(spriteset._weather._sprites).forEach(function (sprite) {
-            var track = currentTrack(sprite);
-            if (!track) {
-                return;
-            }
-            var x = onScreen(track, camera, 0) - sprite.x;
-            var y = onScreen(track, camera, 1) - sprite.y;
-            withAttachments(sprite).forEach(function (part) {
-                nudge(part.position, x, y);
-                if (isSubPixel && needsSoftening(spriteset, part)) {
-                    soften(part);
-                }
-            });
-        });
-        scrollLayers(spriteset, spriteset._tilemap, tileLayers(spriteset._tilemap), camera);
-
-        var parallax = spriteset._parallax;
-        var track = currentTrack(parallax);
-        if (track && parallax.bitmap && $gameMap.parallaxName()) {
-            scrollLayers(spriteset, parallax, [parallax], track);
-            if (isSubPixel) {
-                widen(parallax);
-            }
-        }
-    }
-
-    function blendFrame() {
-        var spriteset = currentSpriteset();
-        var screen = spriteset && currentTrack(spriteset);
-        // If MV's clock is not ours, another plugin has replaced the loop, and the phase is unknown.
-        if (!spriteset || !screen || SceneManager._currentTime !== frameTime) {
-            return;
-        }
-        isSubPixel = scrolling === 'auto' ? display.isFast : scrolling === 'subpixel';
-        var blend = SceneManager._accumulator / SceneManager._deltaTime + carry;
-        lag = 1 - (isSubPixel ? blend : steadyBlend(blend));
-        blendScreen(spriteset, screen);
-        spriteset._pictureContainer.children.forEach(blendPicture);
-        if (spriteset instanceof Spriteset_Map) {
-            blendMap(spriteset, /** @type {Track} */ (spriteset._tilemap._framestamp));
-        }
     }
 
     function restoreFrame() {
@@ -571,9 +675,349 @@
         undo = [];
     }
 
-    // ---- Drawing between pixels. Tiles shifted one by one show seams, so a layer is drawn flat, then shifted.
+    function drawWith(sprite, makeTexture) {
+        var name = Graphics.isWebGL() ? '_renderWebGL' : '_renderCanvas';
+        var draw = sprite[name];
+        override(sprite, name, function (renderer) {
+            sprite[name] = draw;
+            if (hasPicture(sprite)) {
+                override(sprite, '_texture', makeTexture());
+                // PIXI keeps a sprite's corners until this changes.
+                sprite._textureID = -1;
+                undo.push(function () {
+                    sprite._textureID = -1;
+                });
+            }
+            draw.call(sprite, renderer);
+        });
+    }
 
-    /** How far a flat layer reaches beyond the screen, in pixels. */
+    // Canvases, and textures made of them.
+
+    function canvasOfSize(width, height, spare) {
+        if (spare && spare.width === width && spare.height === height) {
+            return spare;
+        }
+        var canvas = document.createElement('canvas');
+        canvas.width = width;
+        canvas.height = height;
+        return canvas;
+    }
+
+    function clear(canvas) {
+        var context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+        context.setTransform(1, 0, 0, 1, 0, 0);
+        context.clearRect(0, 0, canvas.width, canvas.height);
+        return context;
+    }
+
+    function addCopies(context, copies) {
+        context.globalCompositeOperation = 'lighter';
+        copies.forEach(function (copy) {
+            if (copy[1] > 0) {
+                context.globalAlpha = copy[1] / 255;
+                context.drawImage(copy[0], copy[2], copy[3]);
+            }
+        });
+    }
+
+    function smoothBase(canvas, resolution, last) {
+        if (!last || last.baseTexture.source !== canvas || last.baseTexture.resolution !== resolution) {
+            return new PIXI.BaseTexture(canvas, PIXI.SCALE_MODES.LINEAR, resolution);
+        }
+        last.baseTexture.update();
+        return last.baseTexture;
+    }
+
+    function textureAround(frame, base, x, y, spare) {
+        var whole = new PIXI.Rectangle(0, 0, base.width, base.height);
+        var texture = spare && spare.baseTexture === base ? spare : new PIXI.Texture(base, whole);
+        texture.orig = new PIXI.Rectangle(0, 0, frame.width, frame.height);
+        texture.trim = new PIXI.Rectangle(x, y, base.width, base.height);
+        return texture;
+    }
+
+    // Before a frame is drawn: sprites are moved back along their last step.
+
+    var HYSTERESIS = 0.02;
+    var SUDDEN = 0.005;
+    var BLEND_STEPS = 12;
+
+    function steadyBlend(blend) {
+        var drift = shortWay(blend - heldBlend, 1 / BLEND_STEPS);
+        // A sudden change is followed at once. Held, it could leave the drift just under its limit.
+        var isSudden = Math.abs(shortWay(blend - lastBlend, 1 / BLEND_STEPS)) > SUDDEN;
+        heldBlend = isSudden || Math.abs(drift) > HYSTERESIS ? blend : blend - drift;
+        lastBlend = blend;
+        return Math.min(heldBlend, 1);
+    }
+
+    function blended(track, i) {
+        return track.values[i] - lag * track.steps[i];
+    }
+
+    function snap(position, step) {
+        return isSubPixel && !isZero(step) ? tidy(position) : Math.round(position + TINY);
+    }
+
+    function shown(track, axis) {
+        return snap(blended(track, axis), track.steps[axis]);
+    }
+
+    function onScreen(leader, axis) {
+        var track = leader.track;
+        if (!track) {
+            return 0;
+        }
+        if (isZero(track.steps[axis] - camera.steps[axis])) {
+            // Two roundings would make the character that the camera follows tremble.
+            return -snap(camera.values[axis] - track.values[axis], 0);
+        }
+        return shown(track, axis) - shown(camera, axis);
+    }
+
+    function blendPlace(node, parent) {
+        var sprite = node.sprite;
+        node.isDisplaced = parent.isDisplaced;
+        AXES.forEach(function (axis) {
+            var motion = node.motions[axis];
+            var offset = node.pinnedTo ? onScreen(node.pinnedTo, axis) - node.pinnedTo.drawn[axis] : localOffset(motion, axis, parent);
+            node.offset[axis] = parent.offset[axis] + offset * parent.scale[axis];
+            // At rest a picture stays where MV floors it.
+            var nudged = offset + (motion.leader || motion.freeStep ? node.floored[axis] : 0);
+            if (!isZero(nudged)) {
+                override(sprite.position, axis ? 'y' : 'x', tidy(Number(along(sprite.position, axis)) + nudged));
+            }
+            node.isDisplaced = node.isDisplaced || !isZero(nudged) || isMoving(motion, axis);
+        });
+    }
+
+    function blendLook(node) {
+        var sprite = node.sprite;
+        var track = sprite._framestamp;
+        if (sprite instanceof Sprite_Picture && track && track.tick === tick) {
+            overridePoint(sprite.scale, blended(track, 0), blended(track, 1));
+            override(sprite, 'rotation', blended(track, 2));
+            override(sprite, 'alpha', Math.min(blended(track, 3), 1));
+        } else if (isZooming && (node.scaleSteps[0] || node.scaleSteps[1])) {
+            // This takes in the sprites that undo the zoom for themselves.
+            nudge(sprite.scale, -lag * node.scaleSteps[0], -lag * node.scaleSteps[1]);
+            node.isDisplaced = true;
+        }
+    }
+
+    function blendScreen(node) {
+        var track = /** @type {Track} */ (node.sprite._framestamp);
+        if (track.steps[0] || track.steps[1]) {
+            overridePoint(node.sprite.position, shown(track, 0), shown(track, 1));
+            node.isDisplaced = true;
+        }
+    }
+
+    function locateOnScreen(node, parent) {
+        var sprite = node.sprite;
+        AXES.forEach(function (axis) {
+            var scale = along(sprite.scale, axis);
+            var local = along(sprite.position, axis) - along(sprite.pivot, axis) * scale;
+            node.screen[axis] = parent.screen[axis] + local * parent.screenScale[axis];
+            node.screenScale[axis] = parent.screenScale[axis] * scale;
+        });
+    }
+
+    function slide(node, offset) {
+        nudge(node.sprite.pivot, -offset[0], -offset[1]);
+        AXES.forEach(function (axis) {
+            node.screen[axis] += offset[axis] * node.screenScale[axis];
+        });
+    }
+
+    function blendNode(node, spriteset) {
+        var sprite = node.sprite;
+        var parent = /** @type {SpriteNode} */ (node.parent);
+        node.isFlat = parent.isFlat;
+        blendPlace(node, parent);
+        blendLook(node);
+        if (sprite === spriteset) {
+            blendScreen(node);
+        }
+        locateOnScreen(node, parent);
+
+        var painting = movingPainting(sprite);
+        if (sprite === spriteset._tilemap) {
+            scrollTiles(node, spriteset._tilemap);
+        } else if (painting) {
+            crossFade(node, painting);
+        } else if (node.scrolls && sprite.tilePosition) {
+            scrollPattern(node, node.scrolls);
+        } else {
+            if (node.scrolls) {
+                scrollFrame(node, node.scrolls);
+            }
+            if (isSubPixel && node.isDisplaced && !node.isFlat && hasPicture(sprite)) {
+                soften(node);
+            }
+        }
+    }
+
+    function blendFrame() {
+        var spriteset = currentSpriteset();
+        if (!canBlend() || !spriteset || !spriteset._framestamp || spriteset._framestamp.tick !== tick) {
+            return;
+        }
+        isSubPixel = scrolling === 'auto' ? display.isFast : scrolling === 'subpixel';
+        var blend = SceneManager._accumulator / SceneManager._deltaTime + carry;
+        lag = 1 - (isSubPixel ? blend : steadyBlend(blend));
+        layersShifted = 0;
+        for (var i = 0; i < nodes.length; i++) {
+            blendNode(nodes[i], spriteset);
+        }
+    }
+
+    // Layers that stand still while their pictures scroll.
+
+    function scrollTiles(node, tilemap) {
+        var scroll = [shown(camera, 0), shown(camera, 1)];
+        overridePoint(tilemap.origin, Math.round(scroll[0]), Math.round(scroll[1]));
+        if (isSubPixel) {
+            tileLayers(tilemap).forEach(function (layer) {
+                var layerNode = makeNode(layer);
+                layerNode.screen = node.screen.slice();
+                layerNode.screenScale = node.screenScale;
+                slide(layerNode, [-fraction(scroll[0]), -fraction(scroll[1])]);
+                drawFlat(layerNode, AXES.map(function (axis) {
+                    return camera.steps[axis] && -Math.round(scroll[axis]);
+                }));
+            });
+        }
+    }
+
+    function scrollPattern(node, scrolls) {
+        var sprite = node.sprite;
+        var offsets = AXES.map(function (axis) {
+            return localOffset(scrolls[axis], axis, node);
+        });
+        var isScrolling = scrolls.map(isMoving);
+        if (offsets.every(isZero) && !isScrolling.some(Boolean) && !node.isDisplaced) {
+            return;
+        }
+        var scroll = AXES.map(function (axis) {
+            var exact = tidy(scrolls[axis].local + offsets[axis]);
+            return isScrolling[axis] || !sprite.origin ? exact : Math.round(exact);
+        });
+        // A layer ends at the screen's edge, where a shift would uncover a line.
+        var margin = isSubPixel && coversScreen(sprite, node.screenScale) ? MARGIN : 0;
+        var sign = sprite.origin ? -1 : 1;
+        overridePoint(sprite.origin || sprite.tilePosition, sign * (Math.round(scroll[0]) + margin), sign * (Math.round(scroll[1]) + margin));
+        if (margin) {
+            override(sprite, '_width', sprite._width + 2 * margin);
+            override(sprite, '_height', sprite._height + 2 * margin);
+            nudge(sprite.pivot, margin * (1 - 2 * sprite.anchor.x), margin * (1 - 2 * sprite.anchor.y));
+            slide(node, scroll.map(fraction));
+        }
+        if (isSubPixel) {
+            drawFlat(node, AXES.map(function (axis) {
+                return isScrolling[axis] ? Math.round(scroll[axis]) + margin : 0;
+            }));
+        }
+    }
+
+    function scrollFrame(node, scrolls) {
+        var offsets = AXES.map(function (axis) {
+            return tidy(localOffset(scrolls[axis], axis, node));
+        });
+        if (offsets.every(isZero)) {
+            return;
+        }
+        var frame = node.sprite.texture.frame;
+        var base = node.sprite.texture.baseTexture;
+        var uncropped = textureAround(frame, base, -frame.x, -frame.y, node.sprite._framestampTexture);
+        node.sprite._framestampTexture = uncropped;
+        slide(node, offsets);
+        node.isDisplaced = true;
+        drawWith(node.sprite, function () {
+            return uncropped;
+        });
+    }
+
+    // Bitmaps that are painted anew in each tick, such as a mask of lights.
+
+    var MASK_MARGIN = 16;
+
+    function recordPainting(sprite) {
+        var bitmap = sprite.bitmap;
+        if (!bitmap || sprite.tilePosition || !hasPicture(sprite) || screensOf(sprite) < 1 / 2 || screensOf(sprite) > 4) {
+            return;
+        }
+        var painting = bitmap._framestampPainting;
+        if (!painting || painting.seenAt < tick - 1) {
+            // Most bitmaps are painted once, and never need a copy.
+            bitmap._framestampPainting = { seenAt: tick, paintedAt: NaN, strokes: bitmap._framestampStrokes, copies: [], margin: 0 };
+            return;
+        }
+        painting.seenAt = tick;
+        if (painting.strokes === bitmap._framestampStrokes) {
+            return;
+        }
+        var isLight = sprite.blendMode !== PIXI.BLEND_MODES.NORMAL && coversScreen(sprite, scaleOnScreen(sprite));
+        var spare = painting.copies[1];
+        painting.margin = isLight ? MASK_MARGIN : 0;
+        painting.strokes = bitmap._framestampStrokes;
+        painting.paintedAt = tick;
+        painting.copies = [copyWithMargin(sprite.texture, painting.margin, spare)].concat(painting.copies.slice(0, 1));
+    }
+
+    function copyWithMargin(texture, margin, spare) {
+        var frame = texture.frame;
+        var source = texture.baseTexture.source;
+        var canvas = canvasOfSize(frame.width + 2 * margin, frame.height + 2 * margin, spare);
+        var context = clear(canvas);
+        // Runs of a source's pixels, and of the copy's: the first edge, the whole, the last edge.
+        var spans = [[frame.x, frame.width], [frame.y, frame.height]].map(function (span) {
+            return [[span[0], 1, 0, margin], [span[0], span[1], margin, span[1]], [span[0] + span[1] - 1, 1, margin + span[1], margin]];
+        });
+        context.imageSmoothingEnabled = false;
+        spans[0].forEach(function (x) {
+            spans[1].forEach(function (y) {
+                context.drawImage(source, x[0], y[0], x[1], y[1], x[2], y[2], x[3], y[3]);
+            });
+        });
+        return canvas;
+    }
+
+    function movingPainting(sprite) {
+        var painting = sprite.bitmap ? sprite.bitmap._framestampPainting : undefined;
+        if (!painting || painting.paintedAt !== tick || painting.copies.length < 2 || isCameraCut) {
+            return undefined;
+        }
+        var isSameSize = painting.copies[0].width === painting.copies[1].width && painting.copies[0].height === painting.copies[1].height;
+        return isSameSize && (camera.steps[0] || camera.steps[1] || walkers.length > 0) ? painting : undefined;
+    }
+
+    function crossFade(node, painting) {
+        var sprite = node.sprite;
+        var now = painting.copies[0];
+        var margin = painting.margin;
+        var aligned = [0, 0];
+        if (margin && !node.motions[0].step && !node.motions[1].step) {
+            slide(node, AXES.map(function (axis) {
+                var step = ground.drawnSteps[axis] / node.scale[axis];
+                aligned[axis] = Math.min(Math.max(Math.round(step), -margin), margin);
+                return tidy((onScreen(ground, axis) - ground.drawn[axis]) / node.scale[axis] + lag * (step - aligned[axis]));
+            }));
+            unfloor(node);
+        }
+        drawWith(sprite, function () {
+            var last = painting.texture;
+            var canvas = canvasOfSize(now.width, now.height, last && last.baseTexture.source);
+            var weight = Math.round(Math.min(Math.max(lag, 0), 1) * 255);
+            addCopies(clear(canvas), [[now, 255 - weight, 0, 0], [painting.copies[1], weight, aligned[0], aligned[1]]]);
+            painting.texture = textureAround(sprite.texture.frame, smoothBase(canvas, 1, last), -margin, -margin, last);
+            return painting.texture;
+        });
+    }
+
+    // Drawing between pixels. Tiles shifted one by one show seams, so a layer is drawn flat, then shifted.
+
     var MARGIN = 2;
     var SHIFT_SHADER = [
         'attribute vec2 aVertexPosition;',
@@ -594,238 +1038,278 @@
         '}'
     ].join('\n');
 
-    /** @type {ShiftFilter[]} One for each layer that a frame shifts. */
     var shiftFilters = [];
-    /** @type {HTMLCanvasElement[]} Two for each, since reusing one within a frame makes the browser copy it. */
     var scratchCanvases = [];
     var layersShifted = 0;
 
-    /**
-     * MV scrolls by the whole part. The rest is shifted in screen pixels, so zoomed art stays sharp.
-     * @param {Spriteset} spriteset
-     * @param {{origin: Point}} scroller
-     * @param {Sprite[]} layers
-     * @param {Track} track
-     */
-    function scrollLayers(spriteset, scroller, layers, track) {
-        var x = shown(track, 0);
-        var y = shown(track, 1);
-        overridePoint(scroller.origin, Math.round(x), Math.round(y));
-        var scale = spriteset.scale;
-        if (!isSubPixel || !scale.x || !scale.y) {
+    function drawFlat(node, corner) {
+        var layer = node.sprite;
+        var shift = AXES.map(function (axis) {
+            return fraction(node.screen[axis] + corner[axis] * node.screenScale[axis]);
+        });
+        var isShifted = !shift.every(isZero);
+        var margin = isShifted && !Graphics.isWebGL() ? MARGIN : 0;
+        slide(node, AXES.map(function (axis) {
+            // A hair past the pixel, in case another plugin floors the place.
+            var hair = node.screenScale[axis] === 1 ? 0 : TINY;
+            return (margin + hair - shift[axis]) / node.screenScale[axis];
+        }));
+        if (!isShifted) {
             return;
         }
-        var shiftX = fraction(spriteset.x - fraction(x) * scale.x);
-        var shiftY = fraction(spriteset.y - fraction(y) * scale.y);
-        layers.forEach(function (layer) {
-            nudge(layer.pivot, fraction(x) + shiftX / scale.x, fraction(y) + shiftY / scale.y);
-            if (!shiftX && !shiftY) {
-                return;
-            }
-            if (Graphics.isWebGL()) {
-                shiftInWebGL(layer, shiftX, shiftY);
-            } else {
-                nudge(layer.pivot, -MARGIN / scale.x, -MARGIN / scale.y);
-                shiftInCanvas(layer, shiftX - MARGIN, shiftY - MARGIN);
-            }
-            layersShifted++;
-        });
+        var blendMode = layer.blendMode || PIXI.BLEND_MODES.NORMAL;
+        if (layer.blendMode) {
+            override(layer, 'blendMode', PIXI.BLEND_MODES.NORMAL);
+        }
+        (Graphics.isWebGL() ? shiftInWebGL : shiftInCanvas)(layer, shift[0] - margin, shift[1] - margin, blendMode);
+        node.isFlat = true;
+        layersShifted++;
     }
 
-    /**
-     * The parallax ends at the screen's edge, where a shift would uncover a dark line.
-     * @param {Parallax} parallax
-     */
-    function widen(parallax) {
-        nudge(parallax.position, -MARGIN, -MARGIN);
-        nudge(parallax.origin, -MARGIN, -MARGIN);
-        override(parallax, '_width', parallax._width + 2 * MARGIN);
-        override(parallax, '_height', parallax._height + 2 * MARGIN);
-    }
-
-    /**
-     * @param {Sprite} layer
-     * @param {number} x
-     * @param {number} y
-     */
-    function shiftInWebGL(layer, x, y) {
+    function shiftInWebGL(layer, x, y, blendMode) {
         var shifter = shiftFilters[layersShifted] || new PIXI.Filter(SHIFT_SHADER, COPY_SHADER);
         shiftFilters[layersShifted] = shifter;
         shifter.padding = MARGIN;
+        shifter.blendMode = blendMode;
         shifter.uniforms.shift = [x, y];
         override(layer, 'filterArea', new PIXI.Rectangle(0, 0, Graphics.width, Graphics.height));
         override(layer, 'filters', (layer.filters || []).concat(shifter));
     }
 
-    /**
-     * @param {Sprite} layer
-     * @param {number} x
-     * @param {number} y
-     */
-    function shiftInCanvas(layer, x, y) {
+    function shiftInCanvas(layer, x, y, blendMode) {
         var flat = scratchCanvas(2 * layersShifted);
         var shifted = scratchCanvas(2 * layersShifted + 1);
         var drawLayer = layer.renderCanvas;
         override(layer, 'renderCanvas', function (renderer) {
+            if (!layer.visible || !layer.renderable) {
+                return;
+            }
             var screen = renderer.context;
             // PIXI remembers one blend mode for both contexts, so each is left in the normal one.
             renderer.setBlendMode(PIXI.BLEND_MODES.NORMAL);
             renderer.context = clear(flat);
+            renderer.context.imageSmoothingEnabled = screen.imageSmoothingEnabled;
             drawLayer.call(layer, renderer);
             renderer.setBlendMode(PIXI.BLEND_MODES.NORMAL);
+            screen.imageSmoothingEnabled = renderer.context.imageSmoothingEnabled;
             renderer.context = screen;
             addShifted(clear(shifted), flat, x, y);
             screen.setTransform(1, 0, 0, 1, 0, 0);
             screen.globalAlpha = 1;
+            renderer.setBlendMode(blendMode);
             screen.drawImage(shifted, 0, 0);
         });
     }
 
-    /**
-     * Adds up weighted copies at the whole pixels around. Without a GPU, Chromium's own
-     * smoothing takes four times as long, and moves in steps of 1/16 pixel.
-     * @param {CanvasRenderingContext2D} context
-     * @param {HTMLCanvasElement} picture
-     * @param {number} x
-     * @param {number} y
-     */
     function addShifted(context, picture, x, y) {
         var left = Math.floor(x);
         var top = Math.floor(y);
-        // In 255ths that add up exactly, so that opaque tiles stay opaque.
         var right = Math.round((x - left) * 255);
         var bottom = Math.round((y - top) * 255);
         var corner = Math.round(right * bottom / 255);
-        context.globalCompositeOperation = 'lighter';
-        [255 - right - bottom + corner, right - corner, bottom - corner, corner].forEach(function (weight, i) {
-            if (weight > 0) {
-                context.globalAlpha = weight / 255;
-                context.drawImage(picture, left + i % 2, top + Math.floor(i / 2));
+        addCopies(context, [
+            [picture, 255 - right - bottom + corner, left, top],
+            [picture, right - corner, left + 1, top],
+            [picture, bottom - corner, left, top + 1],
+            [picture, corner, left + 1, top + 1]
+        ]);
+    }
+
+    function scratchCanvas(index) {
+        scratchCanvases[index] = canvasOfSize(Graphics.width + 2 * MARGIN, Graphics.height + 2 * MARGIN, scratchCanvases[index]);
+        return scratchCanvases[index];
+    }
+
+    function unfloor(node) {
+        var sprite = node.sprite;
+        var update = sprite.updateTransform;
+        override(sprite, 'updateTransform', function () {
+            update.call(sprite);
+            var world = sprite.worldTransform;
+            if (Math.abs(world.tx - node.screen[0]) < 1 && Math.abs(world.ty - node.screen[1]) < 1) {
+                world.tx = node.screen[0];
+                world.ty = node.screen[1];
             }
         });
     }
 
-    /**
-     * @param {number} index
-     * @returns {HTMLCanvasElement}
-     */
-    function scratchCanvas(index) {
-        var width = Graphics.width + 2 * MARGIN;
-        var height = Graphics.height + 2 * MARGIN;
-        var canvas = scratchCanvases[index];
-        if (!canvas || canvas.width !== width || canvas.height !== height) {
-            scratchCanvases[index] = makeCanvas(width, height);
-        }
-        return scratchCanvases[index];
+    function isNearScreen(node) {
+        var frame = node.sprite.texture.frame;
+        var reach = Math.max(frame.width, frame.height) * (Math.abs(node.screenScale[0]) + Math.abs(node.screenScale[1]));
+        return node.screen[0] > -reach && node.screen[0] < Graphics.width + reach &&
+            node.screen[1] > -reach && node.screen[1] < Graphics.height + reach;
     }
 
-    /**
-     * @param {number} width
-     * @param {number} height
-     * @returns {HTMLCanvasElement}
-     */
-    function makeCanvas(width, height) {
-        var canvas = document.createElement('canvas');
-        canvas.width = width;
-        canvas.height = height;
-        return canvas;
-    }
-
-    /**
-     * @param {HTMLCanvasElement} canvas
-     * @returns {CanvasRenderingContext2D}
-     */
-    function clear(canvas) {
-        var context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-        context.setTransform(1, 0, 0, 1, 0, 0);
-        context.clearRect(0, 0, canvas.width, canvas.height);
-        return context;
-    }
-
-    /**
-     * Softening costs time, so a sprite that is far off the screen goes without.
-     * @param {Spriteset} spriteset
-     * @param {Sprite} sprite
-     * @returns {boolean}
-     */
-    function needsSoftening(spriteset, sprite) {
-        var x = spriteset.x + sprite.x;
-        var y = spriteset.y + sprite.y;
-        var reach = Math.max(sprite.width, sprite.height, $gameMap.tileWidth());
-        var isNear = x > -reach && x < Graphics.width + reach && y > -reach && y < Graphics.height + reach;
-        return isNear && spriteset.scale.x === 1 && Math.abs(fraction(x)) + Math.abs(fraction(y)) > TINY;
-    }
-
-    /**
-     * Lets a sprite be drawn between pixels, as the tiles under it are.
-     * @param {Sprite} sprite
-     */
-    function soften(sprite) {
-        if (!sprite.visible || Math.abs(sprite.scale.x) !== 1) {
+    function soften(node) {
+        if (node.screen.every(isWhole) || !isNearScreen(node)) {
             return;
         }
-        sprite.children.forEach(soften);
-        if (!sprite.bitmap || !sprite.texture.valid) {
-            return;
+        var sprite = node.sprite;
+        var base = sprite.texture.baseTexture;
+        var scale = tidy(Math.max(Math.abs(node.screenScale[0]), Math.abs(node.screenScale[1]), 1));
+        // A scale that changes would need a new copy in each frame.
+        var zoom = isZooming || node.scaleSteps[0] ? Math.ceil(scale) : scale;
+        if (base.scaleMode !== PIXI.SCALE_MODES.LINEAR) {
+            if (node.scrolls || !base.source || screensOf(sprite) * zoom * zoom > 1 / 2) {
+                drawFlat(node, [0, 0]);
+            } else if (Graphics.isWebGL() || sprite.tint === 0xffffff) {
+                // On a canvas PIXI keeps a tinted copy of its own.
+                drawWith(sprite, copyFrame.bind(null, sprite, zoom, mayAbut(node) ? 0 : 1));
+            }
         }
-        if (Graphics.isWebGL()) {
-            softenInWebGL(sprite);
-        } else {
-            softenInCanvas(sprite);
-        }
+        unfloor(node);
     }
 
-    /**
-     * A canvas would blend in the next frame of the sprite's sheet, so its own frame is copied out.
-     * @param {Sprite} sprite
-     */
-    function softenInCanvas(sprite) {
-        var frame = sprite.texture.frame;
-        var copy = sprite._framestampCopy;
-        if (!copy || copy.frame.width !== frame.width || copy.frame.height !== frame.height) {
-            copy = new PIXI.Texture(new PIXI.BaseTexture(makeCanvas(frame.width, frame.height), PIXI.SCALE_MODES.LINEAR));
-            sprite._framestampCopy = copy;
+    function mayAbut(node) {
+        if (!node.pinnedTo) {
+            return true;
         }
-        clear(copy.baseTexture.source).drawImage(sprite.texture.baseTexture.source, -frame.x, -frame.y);
-        override(sprite, '_texture', copy);
+        var x = node.pinnedTo.drawn[0];
+        var y = node.pinnedTo.drawn[1];
+        var frame = node.sprite.texture.frame;
+        return [[x - frame.width, y], [x + frame.width, y], [x, y - frame.height], [x, y + frame.height]].some(function (place) {
+            return tileLikePlaces[place.join()];
+        });
     }
 
-    /** @param {Sprite} sprite */
-    function softenInWebGL(sprite) {
-        // Only MV's renderer for pictures keeps the next frame of the sheet out.
-        override(sprite, '_isPicture', true);
-        var texture = sprite.texture.baseTexture;
-        if (texture.scaleMode === PIXI.SCALE_MODES.NEAREST) {
-            setScaleMode(texture, PIXI.SCALE_MODES.LINEAR);
-            undo.push(function () {
-                setScaleMode(texture, PIXI.SCALE_MODES.NEAREST);
+    function copyFrame(sprite, zoom, border) {
+        var texture = sprite.texture;
+        var frame = texture.frame;
+        var source = texture.baseTexture.source;
+        // A sprite's tint is painted without a bitmap, so then the copy lasts for a tick.
+        var strokes = sprite.bitmap && sprite.bitmap.baseTexture === texture.baseTexture ? sprite.bitmap._framestampStrokes : -tick;
+        var key = [frame.x, frame.y, frame.width, frame.height, zoom, border, strokes].join();
+        var last = sprite._framestampCopy;
+        if (last && last.key === key) {
+            return last.texture;
+        }
+        var spare = last && last.texture;
+        var width = frame.width * zoom;
+        var height = frame.height * zoom;
+        var canvas = canvasOfSize(Math.ceil(width) + 2 * border, Math.ceil(height) + 2 * border, spare && spare.baseTexture.source);
+        var context = clear(canvas);
+        context.imageSmoothingEnabled = false;
+        context.drawImage(source, frame.x, frame.y, frame.width, frame.height, border, border, width, height);
+        var corner = texture.trim || { x: 0, y: 0 };
+        var copy = textureAround(texture.orig, smoothBase(canvas, zoom, spare), corner.x - border / zoom, corner.y - border / zoom, spare);
+        sprite._framestampCopy = { key: key, source: source, texture: copy };
+        return copy;
+    }
+
+    // When to leave the frame to MV.
+
+    var HABIT_TICKS = 3;
+    var TEXTURE_PAUSE_TICKS = 60;
+
+    var unblendable = '';
+    var textureDrawing = { tick: -Infinity, ticks: 0, plugin: '' };
+
+    function isTurnedOff(spriteset) {
+        if (offSwitch && $gameSwitches.value(offSwitch)) {
+            warnOnce('Framestamp is not blending: switch ' + offSwitch + ', its Off Switch, is on.');
+            return true;
+        }
+        if (spriteset instanceof Spriteset_Map && $dataMap && /<\s*framestamp\s*:?\s*off\s*>/i.test($dataMap.note)) {
+            warnOnce('Framestamp is not blending: the note of map ' + $gameMap.mapId() + ' turns it off.');
+            return true;
+        }
+        return false;
+    }
+
+    function probesOf(sprite) {
+        var values = (sprite.graphicsData || []).map(function (data) {
+            return data.shape.points || data.shape;
+        });
+        (sprite._filters || []).forEach(function (effect) {
+            Object.keys(effect.uniforms || {}).forEach(function (name) {
+                values.push(effect.uniforms[name]);
             });
+        });
+        var numbers = [];
+        values.forEach(function (value) {
+            numbers.push(value, value && value.x, value && value.y, value && value[0], value && value[1]);
+        });
+        return numbers.map(function (value) {
+            return typeof value === 'number' ? value : NaN;
+        });
+    }
+
+    function recordProbes(node) {
+        if (!node.sprite.graphicsData && !node.sprite._filters) {
+            return;
+        }
+        var before = node.probes;
+        node.probes = probesOf(node.sprite);
+        if (node.probes.length < before.length) {
+            node.probeMatches = 0;
+        }
+        var steps = ground.drawnSteps.filter(Boolean).map(Math.abs);
+        if (steps.length > 0 && node.probeMatches < HABIT_TICKS) {
+            var isMatch = node.probes.some(function (value, i) {
+                return steps.some(function (step) {
+                    return isZero(Math.abs(value - before[i]) - step);
+                });
+            });
+            node.probeMatches = isMatch ? node.probeMatches + 1 : 0;
+        }
+        if (node.probeMatches >= HABIT_TICKS) {
+            unblendable = 'another plugin makes ' + (node.sprite.graphicsData ? 'shapes' : 'a filter') + ' follow the map';
         }
     }
 
-    /**
-     * @param {BaseTexture} texture
-     * @param {number} mode
-     */
-    function setScaleMode(texture, mode) {
-        texture.scaleMode = mode;
-        // PIXI reads the mode only when it uploads a texture.
-        var renderer = Graphics._renderer;
-        var uploaded = texture._glTextures[renderer.CONTEXT_UID];
-        if (uploaded) {
-            renderer.bindTexture(texture, 0, true);
-            uploaded[mode === PIXI.SCALE_MODES.LINEAR ? 'enableLinearScaling' : 'enableNearestScaling']();
+    function noteDrawing(target) {
+        if (!target || target.width * target.height < Graphics.width * Graphics.height / 2 || textureDrawing.tick === tick) {
+            return;
+        }
+        var goesOn = textureDrawing.tick === tick - 1 || isDrawingToTexture();
+        textureDrawing.ticks = goesOn ? textureDrawing.ticks + 1 : 1;
+        textureDrawing.tick = tick;
+        if (textureDrawing.ticks === HABIT_TICKS) {
+            textureDrawing.plugin = callingPlugin();
         }
     }
 
-    // ---- The hooks. Each calls the function that was there.
+    function isDrawingToTexture() {
+        return textureDrawing.ticks >= HABIT_TICKS && tick - textureDrawing.tick < TEXTURE_PAUSE_TICKS;
+    }
+
+    function callingPlugin() {
+        var files = String(new Error().stack).match(/[/\\]plugins[/\\][^:?\n]+\.js/g) || [];
+        var names = files.map(function (file) {
+            return file.slice('/plugins/'.length, -'.js'.length).replace(/%20/g, ' ');
+        });
+        return names.filter(function (name) {
+            return name !== 'Framestamp';
+        })[0] || 'another plugin';
+    }
+
+    var isLoopReplaced = false;
+
+    function canBlend() {
+        // If MV's clock is not ours, another plugin runs the loop, and the phase is unknown.
+        if (SceneManager._currentTime !== frameTime) {
+            if (!isLoopReplaced) {
+                warnOnce('Framestamp is not blending: ' + callingPlugin() + ' has replaced MV\'s game loop. ' +
+                    'Turn that plugin off, or the option of it that does so.');
+            }
+            isLoopReplaced = true;
+            return false;
+        }
+        var isLightInTexture = ground !== SCREEN && isDrawingToTexture();
+        var reason = isLightInTexture ? textureDrawing.plugin + ' draws into a texture in every tick' : unblendable;
+        if (reason) {
+            warnOnce('Framestamp is not blending while ' + reason + ', which would shake. Turn that effect off to get blending back.');
+        }
+        return !reason;
+    }
+
+    // The hooks. Each calls the function that was there.
+
+    var LOST_HOOK_FRAMES = 300;
 
     var hasFailed = false;
+    var framesSince = { updateScene: 0, renderScene: 0 };
 
-    /**
-     * Another plugin may have rebuilt the scene. That must cost the player smoothness, not the game.
-     * @param {() => void} work
-     */
     function attempt(work) {
         if (hasFailed) {
             return;
@@ -835,15 +1319,11 @@
         } catch (error) {
             hasFailed = true;
             restoreFrame();
-            console.warn('Framestamp has stopped blending, as it does not know this scene: ' + error);
+            warnOnce('Framestamp has stopped blending, as it does not know this scene (' + error + '). ' +
+                'Turn off the plugin that rebuilds the map, or Framestamp.');
         }
     }
 
-    /**
-     * @param {any} owner
-     * @param {string} name
-     * @param {(original: () => unknown, self: object, args: IArguments) => unknown} around
-     */
     function wrap(owner, name, around) {
         var original = owner[name];
         owner[name] = function () {
@@ -855,58 +1335,89 @@
         };
     }
 
-    wrap(SceneManager, 'update', function (original, _self, args) {
-        planFrame(takeStamp(args[0]));
-        isInFrame = true;
-        try {
-            return original();
-        } finally {
-            isInFrame = false;
-        }
-    });
-
-    wrap(SceneManager, '_getTimeInMsWithoutMobileSafari', function (original) {
-        var now = original();
-        return isInFrame ? frameTime : now;
-    });
-
-    // Not `Game_Map.update`, which fast-forward runs twice in a tick.
-    wrap(SceneManager, 'updateScene', function (original) {
-        var result = original();
-        attempt(recordTick);
-        placedBefore = placed;
-        placed = [];
-        located = [];
-        return result;
-    });
-
-    wrap(SceneManager, 'renderScene', function (original) {
-        try {
-            layersShifted = 0;
-            attempt(blendFrame);
-            return original();
-        } finally {
-            restoreFrame();
-        }
-    });
-
-    wrap(Game_CharacterBase.prototype, 'locate', function (original, self) {
-        located.push(self);
-        return original();
-    });
-
-    /**
-     * @param {() => unknown} original
-     * @param {object} self
-     * @returns {unknown}
-     */
     function notePlacement(original, self) {
         placed.push(self);
         return original();
     }
 
-    wrap(Game_CharacterBase.prototype, 'setPosition', notePlacement);
-    wrap(Game_Map.prototype, 'setDisplayPos', notePlacement);
-    wrap(Game_Screen.prototype, 'setZoom', notePlacement);
-    wrap(Game_Screen.prototype, 'clearZoom', notePlacement);
+    function hookLoop() {
+        wrap(SceneManager, 'update', function (original, _self, args) {
+            if (Math.max(framesSince.updateScene++, framesSince.renderScene++) === LOST_HOOK_FRAMES) {
+                warnOnce('Framestamp is not blending: another plugin has replaced MV\'s updateScene or renderScene. Put Framestamp last in the list.');
+            }
+            planFrame(takeStamp(args[0]));
+            isInFrame = true;
+            try {
+                return original();
+            } finally {
+                isInFrame = false;
+            }
+        });
+
+        wrap(SceneManager, String(clockName), function (original) {
+            var now = original();
+            return isInFrame ? frameTime : now;
+        });
+
+        // Not `Game_Map.update`, which fast-forward runs twice in a tick.
+        wrap(SceneManager, 'updateScene', function (original) {
+            var result = original();
+            framesSince.updateScene = 0;
+            tick++;
+            // Under another plugin's loop the notes would cost time, and never be used.
+            if (SceneManager._currentTime === frameTime) {
+                attempt(recordTick);
+            }
+            placedBefore = placed;
+            placed = [];
+            located = [];
+            return result;
+        });
+
+        wrap(SceneManager, 'renderScene', function (original) {
+            framesSince.renderScene = 0;
+            try {
+                attempt(blendFrame);
+                return original();
+            } finally {
+                restoreFrame();
+            }
+        });
+    }
+
+    function hookDrawing() {
+        [PIXI.WebGLRenderer, PIXI.CanvasRenderer].forEach(function (renderer) {
+            wrap(renderer.prototype, 'render', function (original, _self, args) {
+                noteDrawing(args[1]);
+                return original();
+            });
+        });
+
+        wrap(Bitmap.prototype, '_setDirty', function (original, self) {
+            var bitmap = /** @type {Bitmap} */ (self);
+            bitmap._framestampStrokes = (bitmap._framestampStrokes || 0) + 1;
+            return original();
+        });
+    }
+
+    function hookJumps() {
+        wrap(Game_CharacterBase.prototype, 'locate', function (original, self) {
+            located.push(self);
+            return original();
+        });
+
+        wrap(Game_CharacterBase.prototype, 'setPosition', notePlacement);
+        wrap(Game_Map.prototype, 'setDisplayPos', notePlacement);
+        wrap(Game_Screen.prototype, 'setZoom', notePlacement);
+        wrap(Game_Screen.prototype, 'clearZoom', notePlacement);
+    }
+
+    var obstacle = findObstacle();
+    if (obstacle) {
+        warnOnce('Framestamp is off: ' + obstacle + '.');
+    } else {
+        hookLoop();
+        hookDrawing();
+        hookJumps();
+    }
 })();

@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { startGame, steps, rmsErrorMs } = require('./stand-in');
+const { startGame, makeScene, steps, rmsErrorMs } = require('./stand-in');
 
 /** Returns the frames of ticks 21 to 60 or so, at 144 Hz. */
 function film(onTick, options) {
@@ -105,12 +105,12 @@ const CUTS = {
     'a camera placed once': ['camera', (game) => game.$gameMap.setDisplayPos(48)],
     'a reused picture': ['picture', (game) => game.$gameScreen.showPicture(20)],
     'a picture sent far in one frame': ['picture', (game) => Object.assign(game.$gameScreen.picture, { left: 500 })],
-    'a new destination': ['destination', (game) => Object.assign(game, { destination: 48 })],
-    'a reborn raindrop': ['drop', (game) => Object.assign(game, { drop: { x: 30, alpha: 2 } })],
+    'a new destination': ['destination', (game) => Object.assign(game, { destination: 448 })],
+    'a reborn raindrop': ['drop', (game) => Object.assign(game, { drop: { x: 430, alpha: 2 } })],
     'a zoom set once': ['zoom', (game) => game.$gameScreen.setZoom(2)],
     'a new scene': ['camera', (game) => {
         game.walk(48);
-        game.SceneManager._scene = { _spriteset: new game.Spriteset_Map(game) };
+        game.SceneManager._scene = makeScene(game);
     }],
 };
 

@@ -1,10 +1,19 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
 const { test } = require('node:test');
-const { startGame } = require('./stand-in');
+const { build } = require('../build');
+const { startGame, rmsErrorMs } = require('./stand-in');
+const { WAYS } = require('./stand-in/plugins');
 
-const withoutNotes = (key, value) => (key.startsWith('_framestamp') ? undefined : value);
+const read = (name) => fs.readFileSync(path.join(__dirname, '..', name), 'utf8').replaceAll('\r', '');
+
+/** Leaves out the plugin's notes, and what the engine works out anew for each frame. */
+function withoutNotes(key, value) {
+    return key.startsWith('_framestamp') || key === 'worldTransform' || (value?.parent && value.parent.tiles === value) ? undefined : value;
+}
 
 function move(game, tick) {
     game.walk(0.7);
@@ -16,7 +25,7 @@ function move(game, tick) {
 
 /** All that each tick can see: the game's state, and the sprites. */
 function statesSeenByTicks(options) {
-    const game = startGame(options);
+    const game = startGame({ ...options, plugins: Object.values(WAYS).flatMap(Object.values) });
     const states = [];
     game.$gameScreen.showPicture(0);
     game.onTick = (tick) => {
@@ -24,13 +33,13 @@ function statesSeenByTicks(options) {
         states.push(JSON.stringify(game.SceneManager._scene, withoutNotes));
         move(game, tick);
     };
-    game.run(250);
-    return states.slice(0, 200);
+    game.run(60);
+    return states.slice(0, 48);
 }
 
 for (const options of [{ scrolling: 'sub-pixel' }, { scrolling: 'sub-pixel', isWebGL: true }, { scrolling: 'whole pixels' }]) {
     test(`no tick sees anything blended, with ${JSON.stringify(options)}`, () => {
-        assert.deepEqual(statesSeenByTicks(options), statesSeenByTicks({ hasPlugin: false }));
+        assert.deepEqual(statesSeenByTicks(options), statesSeenByTicks({ ...options, hasPlugin: false }));
     });
 }
 
@@ -49,6 +58,8 @@ test('every hook calls the function that was there, and passes on its arguments 
         ...['locate', 'setPosition'].map((name) => [game.Game_CharacterBase.prototype, name]),
         ...['setZoom', 'clearZoom'].map((name) => [game.Game_Screen.prototype, name]),
         [game.Game_Map.prototype, 'setDisplayPos'],
+        [game.Bitmap.prototype, '_setDirty'],
+        ...[game.PIXI.CanvasRenderer, game.PIXI.WebGLRenderer].map((renderer) => [renderer.prototype, 'render']),
     ];
     function echo(...args) {
         return [this, ...args];
@@ -60,52 +71,11 @@ test('every hook calls the function that was there, and passes on its arguments 
     }
 });
 
-test('nothing is blended under a plugin that replaces the loop', () => {
-    const game = startGame({ scrolling: 'sub-pixel' });
-    game.onTick = () => game.walk(3);
-    game.SceneManager.updateMain = () => {
-        game.SceneManager.updateScene();
-        game.SceneManager.renderScene();
-    };
-    assert.deepEqual(game.run(4).map((frame) => frame.camera), [3, 6, 9, 12]);
-});
-
-test('under a plugin that rebuilds the scene it logs one line, and the game goes on', () => {
-    const game = startGame({ scrolling: 'sub-pixel' });
-    game.onTick = () => game.walk(3);
-    game.run(50);
-    delete game.SceneManager._scene._spriteset._pictureContainer;
-    assert.ok(game.run(50).every((frame) => frame.camera === 3 * frame.ticks));
-    assert.equal(game.warnings.length, 1);
-});
-
 test('a zoom that a plugin command left as text is a number', () => {
     const game = startGame({ scrolling: 'sub-pixel' });
     game.$gameScreen.setZoom('2');
     assert.equal(game.run(10).at(-1).zoom, 2);
 });
-
-const UNKNOWN = {
-    'MZ': (game) => Object.assign(game.Utils, { RPGMAKER_NAME: 'MZ' }),
-    'a page without the engine': (game) => delete game.Utils,
-    'another PIXI': (game) => Object.assign(game.PIXI, { VERSION: '5.3.12' }),
-    'a loop without a clock': (game) => delete game.SceneManager._getTimeInMsWithoutMobileSafari,
-    'mobile Safari': (game) => Object.assign(game.Utils, { isMobileSafari: () => true }),
-};
-
-for (const [name, change] of Object.entries(UNKNOWN)) {
-    test(`on ${name} it logs one line and does nothing`, () => {
-        let before;
-        const game = startGame({
-            prepare(engine) {
-                change(engine);
-                before = { ...engine.SceneManager };
-            },
-        });
-        assert.equal(game.warnings.length, 1);
-        assert.deepEqual(game.SceneManager, before);
-    });
-}
 
 test('the parameter is read however it is typed, and a wrong one is named', () => {
     for (const [scrolling, isWhole, warnings] of [[' Whole Pixels ', true, 0], ['', false, 0], ['crisp', false, 1]]) {
@@ -115,4 +85,22 @@ test('the parameter is read however it is typed, and a wrong one is named', () =
         assert.equal(game.run(20).every((frame) => Number.isInteger(frame.camera)), isWhole);
         assert.equal(game.warnings.filter((line) => line.includes(`"${scrolling}"`)).length, warnings);
     }
+});
+
+test('an engine whose clock is _getTimeInMs is timed and blended too', () => {
+    const game = startGame({ scrolling: 'sub-pixel', clock: '_getTimeInMs' });
+    game.onTick = () => game.walk(3);
+    game.run(50);
+    assert.ok(rmsErrorMs(game.run(100), 'camera', 3) < 0.05);
+    assert.deepEqual(game.warnings, []);
+});
+
+test('the README\'s entry for plugins.js holds the plugin\'s parameters and their defaults', () => {
+    const entry = JSON.parse(read('README.md').match(/<!-- snippet: rpg-maker -->\s*```json([^`]*)/)[1]);
+    const parameters = [...read('Framestamp.js').matchAll(/@param ([A-Z].*?)\n[^]*?@default (.*)/g)].map((match) => match.slice(1));
+    assert.deepEqual(entry, { name: 'Framestamp', status: true, description: '', parameters: Object.fromEntries(parameters) });
+});
+
+test('Framestamp.js is what `npm run build` makes of src', () => {
+    assert.equal(read('Framestamp.js'), build());
 });

@@ -7,8 +7,8 @@ const { chromium } = require('playwright-core');
 
 // Answered from the folder. No request leaves the browser.
 const ORIGIN = 'http://localhost';
-const PLUGIN = path.join(__dirname, '../../Framestamp.js');
-const PAGE_SCRIPTS = ['display.js', 'game.js', 'test-map.js', 'acts.js'];
+const PLUGIN = process.env.PLUGIN ?? path.join(__dirname, '../../Framestamp.js');
+const PAGE_SCRIPTS = ['display.js', 'game.js', 'test-map.js', 'acts.js', 'tracking.js', 'layers.js'];
 
 /** A game that was deployed for the desktop keeps its files in `www`. */
 function findGame(folder) {
@@ -30,7 +30,7 @@ function launch() {
 }
 
 function listPlugins(game, scrolling) {
-    const entry = { name: 'Framestamp', status: true, parameters: { Scrolling: scrolling } };
+    const entry = { name: 'Framestamp', status: true, description: '', parameters: { Scrolling: scrolling } };
     return `${fs.readFileSync(path.join(game, 'js/plugins.js'), 'utf8')}
         ;$plugins = $plugins.filter((plugin) => plugin.name !== 'Framestamp').concat(${JSON.stringify(scrolling ? [entry] : [])});`;
 }

@@ -4,6 +4,7 @@
 const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { findGame, launch, openGame } = require('./browser');
+const { findSpots, classify, measureSlips } = require('./slip');
 
 const TILE = 48;
 const WALK_PX_PER_MS = 0.18;
@@ -11,6 +12,7 @@ const RATES = [59.94, 60, 75, 144, 165];
 /** On a tick's edge, on either side of it, and where 3 px a tick is half a pixel. */
 const PHASES = [0, 0.004, 1 / 6, 0.5, 0.77, 0.996];
 const SCROLLINGS = [undefined, 'sub-pixel', 'whole pixels'];
+const WALKS = { '144 Hz dash': [144, true], '144 Hz walk': [144, false], '60 Hz dash': [60, true], '60 Hz walk': [60, false] };
 
 const shortWay = (step) => step - Math.round(step / TILE) * TILE;
 const label = (scrolling) => (scrolling ?? 'no plugin').padEnd(12);
@@ -36,7 +38,7 @@ function rmsErrorMs(places, hz) {
     return Math.hypot(...errors) / Math.sqrt(errors.length);
 }
 
-async function checkTiming(open, only) {
+async function checkTiming(open, { only }) {
     for (const scrolling of SCROLLINGS) {
         const page = await open({ scrolling, onTestMap: true });
         for (const hz of select(RATES, only)) {
@@ -77,7 +79,7 @@ function compare({ frames, ignore }, reference) {
     return { off: Math.max(...distances), seam: ignore.includes('roughness') ? 0 : roughest(frames) - roughest(reference.frames) };
 }
 
-async function checkActs(open, renderer, only) {
+async function checkActs(open, renderer, { only }) {
     const references = {};
     for (const scrolling of SCROLLINGS) {
         const page = await open({ renderer, scrolling, onTestMap: true });
@@ -91,6 +93,50 @@ async function checkActs(open, renderer, only) {
             report(passes, `${label(scrolling)} ${renderer}, ${name}: ${off.toFixed(2)} px off, seams ${Math.max(seam, 0).toFixed(1)}`);
         }
         await page.close();
+    }
+}
+
+/** Films each walk on one of the game's maps. The control chooses the patches, and says what each keeps still against. Returns whether it scrolled. */
+async function checkSlipsAt(open, renderer, spot, walks) {
+    const controls = {};
+    for (const scrolling of SCROLLINGS) {
+        const page = await open({ renderer, scrolling });
+        await page.evaluate((where) => check.layers.enter(where).then(check.layers.freeze), spot);
+        const worst = new Map();
+        let ground = { wobble: 0 };
+        for (const walk of walks) {
+            const [hz, isDashing] = WALKS[walk];
+            const film = await page.evaluate((args) => check.layers.film(...args), [spot, { hz, isDashing }, controls[walk]?.boxes]);
+            const boxes = Object.fromEntries(Object.entries(film.layers).map(([name, { patches }]) => [name, patches]));
+            controls[walk] ??= { boxes, patches: classify(film) };
+            const { slips, groundLayer, groundWobble } = measureSlips(film, controls[walk].patches);
+            slips.forEach((slip, name) => worst.set(name, Math.max(worst.get(name) ?? 0, slip)));
+            ground = { layer: groundLayer, wobble: Math.max(ground.wobble, groundWobble) };
+            if (!groundLayer) {
+                break;
+            }
+        }
+        await page.close();
+        const prefix = `${label(scrolling)} ${renderer}, map ${spot.map}:`;
+        if (!ground.layer) {
+            report(undefined, `${prefix} nothing was seen to scroll`);
+            return false;
+        }
+        // Tracking is good to a few hundredths of a pixel.
+        const limit = scrolling === 'sub-pixel' ? 0.3 : 1.05;
+        report(scrolling && ground.wobble <= limit, `${prefix} the ground (${ground.layer}) is ${ground.wobble.toFixed(2)} px from an even scroll`);
+        worst.forEach((slip, name) => report(scrolling && slip <= limit, `${prefix} ${slip.toFixed(2)} px of slip: ${name}`));
+    }
+    return true;
+}
+
+async function checkSlips(open, renderer, { only, map }, game) {
+    const measured = [];
+    for (const spot of findSpots(game, map)) {
+        measured.push(await checkSlipsAt(open, renderer, spot, select(Object.keys(WALKS), only)));
+    }
+    if (!measured.includes(true)) {
+        report(false, 'no slip was measured: name a map that scrolls with --map');
     }
 }
 
@@ -109,22 +155,25 @@ async function checkState(open) {
 
 const PARTS = {
     timing: checkTiming,
-    canvas: (open, only) => checkActs(open, 'canvas', only),
-    webgl: (open, only) => checkActs(open, 'webgl', only),
+    canvas: (open, flags) => checkActs(open, 'canvas', flags),
+    webgl: (open, flags) => checkActs(open, 'webgl', flags),
+    slip: (open, flags, game) => checkSlips(open, 'canvas', flags, game),
+    'slip-webgl': (open, flags, game) => checkSlips(open, 'webgl', flags, game),
     state: checkState,
 };
 
 async function main() {
-    const { values, positionals: [folder, ...parts] } = parseArgs({ options: { only: { type: 'string' } }, allowPositionals: true });
+    const flags = { only: { type: 'string' }, map: { type: 'string', multiple: true } };
+    const { values, positionals: [folder, ...parts] } = parseArgs({ options: flags, allowPositionals: true });
     if (!folder || parts.some((part) => !Object.hasOwn(PARTS, part))) {
-        throw new Error(`usage: npm run check-game -- FOLDER [${Object.keys(PARTS).join('] [')}] [--only PATTERN]`);
+        throw new Error(`usage: npm run check-game -- FOLDER [${Object.keys(PARTS).join('] [')}] [--only PATTERN] [--map NUMBER[,X,Y]]`);
     }
     // npm runs scripts in the package's folder, and says where it was called from.
     const game = findGame(path.resolve(process.env.INIT_CWD ?? '', folder));
     const browser = await launch();
     try {
         for (const part of parts.length > 0 ? parts : Object.keys(PARTS)) {
-            await PARTS[part]((options) => openGame(browser, game, options), values.only);
+            await PARTS[part]((options) => openGame(browser, game, options), values, game);
         }
     } finally {
         await browser.close();

@@ -6,6 +6,8 @@ check.game = {
     ticks: 0,
     beforeTick: () => {},
     isDrawing: true,
+    /** If set, is given a function that draws the frame, to call as often as it likes. */
+    draw: null,
 
     async boot() {
         SceneManager.catchException = (error) => {
@@ -40,13 +42,21 @@ check.game = {
         const renderer = Graphics._renderer;
         const render = renderer.render;
         renderer.render = (stage, ...rest) => {
-            if (this.isDrawing || rest.length > 0) {
+            if (this.draw && rest.length === 0) {
+                this.draw(() => render.call(renderer, stage));
+            } else if (this.isDrawing || rest.length > 0) {
                 render.call(renderer, stage, ...rest);
             } else {
                 // This sorts the sprites, which decides the order of their updates.
                 stage.children.forEach((child) => child.updateTransform());
             }
         };
+    },
+
+    readPixels() {
+        this.reader ??= new OffscreenCanvas(Graphics.width, Graphics.height).getContext('2d', { willReadFrequently: true });
+        this.reader.drawImage(Graphics._canvas, 0, 0);
+        return this.reader.getImageData(0, 0, Graphics.width, Graphics.height).data;
     },
 
     async frame() {

@@ -116,14 +116,6 @@ check.testMap = (() => {
         tilemap._needsRepaint = true;
     }
 
-    let reader;
-
-    function readPixels() {
-        reader ??= new OffscreenCanvas(Graphics.width, Graphics.height).getContext('2d', { willReadFrequently: true });
-        reader.drawImage(Graphics._canvas, 0, 0);
-        return reader.getImageData(0, 0, Graphics.width, Graphics.height).data;
-    }
-
     /** The red along one axis, averaged over a strip at the screen's edge, where nothing else is drawn. */
     function profile(pixels, length, indexOf) {
         return Array.from({ length }, (_, along) => {
@@ -159,7 +151,7 @@ check.testMap = (() => {
         return mass > 0 ? [x / mass, y / mass] : null;
     }
 
-    function measureGround(pixels = readPixels()) {
+    function measureGround(pixels = check.game.readPixels()) {
         const { width, height } = Graphics;
         const row = profile(pixels, width, (x, y) => (height - 1 - y) * width + x);
         const column = profile(pixels, height, (y, x) => y * width + x);
@@ -167,7 +159,7 @@ check.testMap = (() => {
     }
 
     function measure() {
-        const pixels = readPixels();
+        const pixels = check.game.readPixels();
         return { ...measureGround(pixels), green: centre(pixels, 1), blue: centre(pixels, 2) };
     }
 
