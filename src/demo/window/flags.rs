@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::tour::Stop;
+use crate::Pace;
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Settings;
 use crate::demo::loops::values;
-use crate::demo::session::flags::RunArgs;
+use crate::demo::session::flags::{LoopArgs, RunArgs};
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Window")]
@@ -79,6 +80,23 @@ impl WindowArgs {
     pub fn settings(&self) -> Settings {
         let settings = self.run.settings(self.default_settings());
         Settings { modes: self.blind.map_or(settings.modes, Vec::from), ..settings }
+    }
+
+    /// These flags, without those that a page's address follows.
+    pub fn without_settings(self) -> Self {
+        let run = RunArgs {
+            loops: LoopArgs { mode: None, tick_hz: None, phase: None, ..self.run.loops },
+            scenario: None,
+            jitter: None,
+            load: None,
+            gpu_load: None,
+            tick_load: None,
+            clock_res: None,
+            pace: Pace::Off,
+            max_fps: None,
+            ..self.run
+        };
+        Self { speed: None, no_hud: false, snap_pixels: false, blind: None, tour: None, run, ..self }
     }
 
     pub fn names_lanes(&self) -> bool {

@@ -14,12 +14,14 @@ pub type Parameters = Vec<(&'static str, Option<String>)>;
 
 pub fn parameters(controls: &Controls) -> Parameters {
     let Controls { settings, activity, .. } = controls;
+    // Hiding the text is no setting, or a reload would open without a button. An address that asked for it keeps it.
+    let is_bare = controls.flags.no_hud && !controls.show_overlay;
     let implied = match activity {
         Activity::Scenario(scenario) => scenario.settings(),
         Activity::Tour(_) => settings.clone(),
         Activity::Blind(_) => Settings { modes: settings.modes.clone(), ..Settings::default() },
-        Activity::Comparing if controls.show_overlay => with_lanes(&Mode::FIRST_SHOWN),
-        Activity::Comparing => with_lanes(&Mode::WINDOW_DEFAULT),
+        Activity::Comparing if is_bare => with_lanes(&Mode::WINDOW_DEFAULT),
+        Activity::Comparing => with_lanes(&Mode::FIRST_SHOWN),
     };
     let mut parameters = Parameters::new();
     let mut add = |name, value: Option<String>| parameters.push((name, value));
@@ -41,7 +43,10 @@ pub fn parameters(controls: &Controls) -> Parameters {
     let ms = |span: Duration| milliseconds(span).to_string();
     let [ours, theirs] = [settings.disturbances, implied.disturbances];
     add("jitter", (ours.jitter != theirs.jitter).then(|| ms(ours.jitter)));
-    add("load", (ours.load != theirs.load).then(|| format!("{}:{}", ms(ours.load.0), ms(ours.load.1))));
+    let range = |(least, most)| format!("{}:{}", ms(least), ms(most));
+    add("load", (ours.load != theirs.load).then(|| range(ours.load)));
+    add("gpu-load", (ours.gpu_load != theirs.gpu_load).then(|| range(ours.gpu_load)));
+    add("tick-load", (ours.tick_load != theirs.tick_load).then(|| ms(ours.tick_load)));
     add("clock-res", (ours.clock_resolution != theirs.clock_resolution).then(|| ms(ours.clock_resolution)));
     let pacing = (settings.pacing != implied.pacing).then_some(settings.pacing);
     add("pace", pacing.map(|pacing| pacing.pace.to_string()));
@@ -52,7 +57,7 @@ pub fn parameters(controls: &Controls) -> Parameters {
         if is_touring { controls.flags.speed.is_some() } else { controls.speed != controls.default_speed };
     add("speed", chose_speed.then(|| controls.speed.to_string()));
     add("snap-pixels", controls.snap_pixels.then(String::new));
-    add("no-hud", (!controls.show_overlay && !is_touring).then(String::new));
+    add("no-hud", (is_bare && !is_touring).then(String::new));
     parameters
 }
 
@@ -87,7 +92,9 @@ mod tests {
         let rpg_maker = Command::Scenario(Scenario::RpgMaker);
         for (flags, commands, wanted) in [
             ("", &[][..], ""),
-            ("", &[Command::Overlay], "mode=naive,accumulator,fixed&no-hud"),
+            ("", &[Command::Overlay], ""),
+            ("--no-hud", &[], "no-hud"),
+            ("--tick-load 2", &[], "tick-load=2"),
             ("--speed 99", &[Command::Only(Mode::Fixed), Command::SnapPixels], "mode=fixed&speed=99&snap-pixels"),
             ("--jitter 3", &[rpg_maker, Command::Pace], "scenario=rpg-maker&pace=steady"),
             ("--scenario cocos2d --jitter 0 --load 1.5:7", &[], "scenario=cocos2d&jitter=0&load=1.5:7"),
@@ -103,6 +110,21 @@ mod tests {
             let flags: String = link.split_terminator('&').map(|parameter| format!(" --{parameter}")).collect();
             let opened = controls(&flags);
             assert_eq!((opened.settings, opened.speed), (shown.settings, shown.speed), "{link}");
+        }
+    }
+
+    #[test]
+    fn in_a_page_a_reset_empties_the_address() {
+        let settings = "--mode fixed --tick-hz 50 --phase 0.5 --jitter 1 --load 2 --gpu-load 3 --tick-load 4 \
+                        --clock-res 5 --pace low-lag --max-fps 30 --speed 9 --snap-pixels --no-hud";
+        for flags in [settings, "--scenario cocos2d", "--tour lag", "--blind naive,fixed --jitter 4"] {
+            for command in [Command::Reset, Command::Leave] {
+                let mut reloaded = controls(flags);
+                reloaded.is_in_page = true;
+                reloaded.apply(command);
+                assert_eq!(query("", &parameters(&reloaded)), "", "{flags}");
+                assert_eq!(reloaded.settings_to_run(), controls("").settings_to_run(), "{flags}");
+            }
         }
     }
 

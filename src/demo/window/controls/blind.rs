@@ -1,20 +1,27 @@
 //! The blind test: can the user tell two modes apart without their labels?
 
+use std::time::Duration;
+
+use crate::Timestamp;
 use crate::demo::judge::blind_score::BlindScore;
 use crate::demo::loops::mode::Mode;
 
 pub const ROUNDS: usize = 10;
+/// Longer than the gap in a double tap, and shorter than anyone needs to judge two lanes.
+const SHORTEST_LOOK: Duration = Duration::from_millis(400);
 
 pub struct BlindTest {
     modes: [Mode; 2],
     /// For each round, the mode that is shown on top.
     on_top: [usize; ROUNDS],
     picked: Vec<usize>,
+    /// When this round's first and latest frames were drawn.
+    shown: Option<(Timestamp, Timestamp)>,
 }
 
 impl BlindTest {
     pub fn new(modes: [Mode; 2], random: &mut fastrand::Rng) -> Self {
-        Self { modes, on_top: std::array::from_fn(|_| random.usize(..2)), picked: Vec::new() }
+        Self { modes, on_top: std::array::from_fn(|_| random.usize(..2)), picked: Vec::new(), shown: None }
     }
 
     /// From 1, or `None` after the last.
@@ -27,9 +34,19 @@ impl BlindTest {
         self.on_top.get(self.picked.len()).map_or(place, |top| top ^ place)
     }
 
+    pub fn shown_at(&mut self, now: Timestamp) {
+        self.shown.get_or_insert((now, now)).1 = now;
+    }
+
+    /// Until then, a tap was meant for what was on the screen before this round.
+    pub fn has_been_seen(&self) -> bool {
+        self.shown.is_some_and(|(first, latest)| latest.since(first) >= SHORTEST_LOOK)
+    }
+
     pub fn pick(&mut self, place: usize) {
         if self.round().is_some() {
             self.picked.push(self.lane_at(place));
+            self.shown = None;
         }
     }
 

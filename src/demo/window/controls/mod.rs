@@ -2,6 +2,8 @@
 
 pub mod blind;
 mod edge;
+#[cfg(test)]
+pub mod tests;
 
 use super::flags::WindowArgs;
 use super::input::command::{Command, Panel};
@@ -48,6 +50,7 @@ pub struct Controls {
     pub blind_score: Option<BlindScore>,
     pub default_speed: f64,
     pub flags: WindowArgs,
+    pub is_in_page: bool,
     restart: Restart,
     /// While the 2-1-0 judder is on show.
     edge: Option<EdgeWatch>,
@@ -80,13 +83,17 @@ impl Controls {
             blind_score: None,
             default_speed: DEFAULT_SPEED * scale_factor,
             flags: flags.clone(),
+            is_in_page: cfg!(target_family = "wasm"),
             restart: Restart::Nothing,
             edge: None,
             few_modes: Mode::FIRST_SHOWN.to_vec(),
             measured_hz: None,
             random,
         };
-        controls.reset();
+        controls.obey_flags();
+        if flags.blind.is_some() {
+            controls.shuffle_blind_test();
+        }
         if let Some(stop) = flags.tour {
             controls.go_to(stop);
         }
@@ -133,7 +140,8 @@ impl Controls {
         match (self.panel, &self.activity) {
             (Some(panel), _) if self.show_overlay => Command::Panel(panel),
             (_, Activity::Tour(_)) => Command::Leave,
-            (_, Activity::Blind(_)) if self.flags.blind.is_none() => Command::Leave,
+            (_, Activity::Blind(_)) if self.is_in_page || self.flags.blind.is_none() => Command::Leave,
+            _ if self.is_in_page => Command::ShowOverlay,
             _ => Command::Quit,
         }
     }
@@ -192,6 +200,7 @@ impl Controls {
             }
             Command::Panel(panel) => self.toggle_panel(panel),
             Command::Overlay => self.show_overlay = !self.show_overlay,
+            Command::ShowOverlay => self.show_overlay = true,
             Command::Pick(_) | Command::Steer(_) | Command::Fullscreen | Command::Escape | Command::Quit => {}
         }
     }
@@ -207,6 +216,9 @@ impl Controls {
     /// Looks at the frame that has just run, to keep what is on show true to this monitor.
     pub fn watch(&mut self, comparison: &Comparison) {
         let Some(frame) = comparison.last_frame().filter(|frame| frame.ran) else { return };
+        if let Activity::Blind(test) = &mut self.activity {
+            test.shown_at(frame.reading);
+        }
         if frame.id % FRAMES_BETWEEN_MEASUREMENTS == 0 {
             self.measure_monitor(&comparison.summary().display);
         }
@@ -239,21 +251,27 @@ impl Controls {
 
     /// Any other control could give the answer away.
     fn apply_in_blind_test(&mut self, command: Command) {
-        let Activity::Blind(test) = &mut self.activity else { return };
+        let Activity::Blind(test) = &self.activity else { return };
         let is_over = test.round().is_none();
         match command {
-            Command::Toggle(mode) if mode == Mode::ALL[0] => self.apply(Command::Pick(0)),
-            Command::Toggle(mode) if mode == Mode::ALL[1] => self.apply(Command::Pick(1)),
-            Command::Pick(place) if !is_over => {
-                test.pick(place);
-                self.blind_score = Some(test.score());
-                self.line_up();
-            }
+            Command::Toggle(mode) if mode == Mode::ALL[0] => self.pick(0),
+            Command::Toggle(mode) if mode == Mode::ALL[1] => self.pick(1),
+            Command::Pick(place) if test.has_been_seen() => self.pick(place),
             Command::Next | Command::BlindTest if is_over => self.shuffle_blind_test(),
             Command::Panel(Panel::Library) => self.toggle_panel(Panel::Library),
             Command::Leave => self.leave(),
             Command::Reset => self.reset(),
             _ => {}
+        }
+    }
+
+    fn pick(&mut self, place: usize) {
+        if let Activity::Blind(test) = &mut self.activity
+            && test.round().is_some()
+        {
+            test.pick(place);
+            self.blind_score = Some(test.score());
+            self.line_up();
         }
     }
 
@@ -264,8 +282,17 @@ impl Controls {
         }
     }
 
-    /// Back to what the flags ask for, but for their tour or blind test.
+    /// Back to the first screen. A page's flags are its address, which holds whatever was on show before a reload.
     fn leave(&mut self) {
+        if self.is_in_page {
+            self.flags = self.flags.clone().without_settings();
+            self.blind_score.take_if(|score| score.rounds == 0);
+        }
+        self.obey_flags();
+    }
+
+    /// All but their tour or blind test.
+    fn obey_flags(&mut self) {
         let settings = self.flags.shown_settings();
         let scenario = self.flags.run.scenario;
         let conditions = |settings: &Settings| (settings.tick_rate, settings.phase, settings.disturbances);
@@ -363,73 +390,4 @@ fn toggled(modes: &[Mode], mode: Mode) -> Vec<Mode> {
         modes.retain(|&other| other != mode);
     }
     modes
-}
-
-#[cfg(test)]
-pub mod tests {
-    use clap::{Args, FromArgMatches};
-
-    use super::*;
-    use crate::demo::window::controls::blind::ROUNDS;
-
-    pub fn controls(flags: &str) -> Controls {
-        let command = WindowArgs::augment_args(clap::Command::new("framestamp")).no_binary_name(true);
-        let matches = command.try_get_matches_from(flags.split_whitespace()).unwrap();
-        Controls::new(&WindowArgs::from_arg_matches(&matches).unwrap(), 1.0, fastrand::Rng::with_seed(1))
-    }
-
-    #[test]
-    fn it_opens_on_three_lanes_while_six_run() {
-        let mut opened = controls("");
-        assert_eq!(opened.modes_on_screen(), Mode::FIRST_SHOWN);
-        assert_eq!(opened.settings_to_run().modes, Mode::WINDOW_DEFAULT);
-        opened.apply(Command::AllLanes);
-        assert_eq!(opened.modes_on_screen(), Mode::ALL);
-        opened.apply(Command::AllLanes);
-        assert_eq!(opened.modes_on_screen(), Mode::FIRST_SHOWN);
-
-        assert_eq!(controls("--no-hud").modes_on_screen(), Mode::WINDOW_DEFAULT);
-        assert_eq!(controls("--mode fixed,naive").settings_to_run().modes, [Mode::Fixed, Mode::Naive]);
-    }
-
-    #[test]
-    fn reset_undoes_everything() {
-        let mut controls = controls("--speed 100 --jitter 1");
-        let settings = controls.settings.clone();
-        for command in [Command::Tour, Command::Pace, Command::SnapPixels, Command::Step, Command::Panel(Panel::Help)] {
-            controls.apply(command);
-        }
-        controls.speed = 900.0;
-        controls.apply(Command::Overlay);
-        controls.apply(Command::Reset);
-        assert_eq!((&controls.settings, controls.speed, controls.panel), (&settings, 100.0, None));
-        assert!(controls.show_overlay && !controls.snap_pixels && !controls.paused);
-    }
-
-    #[test]
-    fn escape_closes_then_leaves_then_quits() {
-        let mut controls = controls("--tour load");
-        controls.apply(Command::Panel(Panel::Help));
-        for wanted in [Command::Panel(Panel::Help), Command::Leave, Command::Quit] {
-            assert_eq!(controls.escape(), wanted);
-            controls.apply(wanted);
-        }
-    }
-
-    #[test]
-    fn a_blind_test_gives_nothing_away_and_can_be_taken_again() {
-        let mut controls = controls("--tour end");
-        for wanted in [Mode::Fixed, Mode::Interpolated] {
-            controls.apply(Command::Next);
-            for _ in 0..ROUNDS {
-                let before = controls.modes_on_screen();
-                [Command::Next, Command::AllLanes, Command::Pause].into_iter().for_each(|other| controls.apply(other));
-                assert!(controls.modes_on_screen() == before && !controls.paused);
-                controls.apply(Command::Pick(usize::from(before[1] == wanted)));
-            }
-            assert_eq!(controls.blind_score.as_ref().unwrap().picked[wanted.name()], ROUNDS);
-        }
-        controls.apply(Command::Leave);
-        assert_eq!(controls.blind_score.as_ref().unwrap().rounds, ROUNDS);
-    }
 }

@@ -17,7 +17,7 @@ pub enum Command {
     Next,
     Back,
     BlindTest,
-    /// The smoother lane of a blind test, by its place from the top.
+    /// A tap on the smoother lane of a blind test, by its place from the top.
     Pick(usize),
     /// Ends the tour or the blind test.
     Leave,
@@ -30,8 +30,9 @@ pub enum Command {
     /// Opens it, or closes it if it is open.
     Panel(Panel),
     Overlay,
+    ShowOverlay,
     Fullscreen,
-    /// Closes a panel, else leaves, else quits.
+    /// Closes a panel, else leaves, else quits. A page never quits by it.
     Escape,
     Quit,
 }

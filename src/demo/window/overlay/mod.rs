@@ -7,6 +7,7 @@ mod history;
 mod hud;
 mod lanes;
 mod library;
+mod number;
 mod panel;
 mod situation;
 mod sliders;
@@ -88,7 +89,9 @@ impl Overlay {
         self.meshes.upload(gpu, output.textures_delta, &primitives, size, output.pixels_per_point);
 
         let to_pixels = |points: f32| (points * output.pixels_per_point).round() as u32;
-        let viewport = |lane: egui::Rect| [0, to_pixels(lane.top()), size[0], to_pixels(lane.height())];
+        let viewport = |lane: egui::Rect| {
+            [0, to_pixels(lane.top()), to_pixels(lane.width()).min(size[0]), to_pixels(lane.height())]
+        };
         Some(lanes?.into_iter().map(viewport).collect())
     }
 

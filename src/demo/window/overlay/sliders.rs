@@ -1,11 +1,13 @@
 //! The panel of sliders that change a run while it goes on.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use egui::{Slider, SliderClamping, Ui};
+use egui::{Id, Slider, SliderClamping, Ui};
 
-use super::style::BRIGHT;
+use super::number;
+use super::style::{BAD, BRIGHT, DIM, TEXT, Text, paragraph};
 use crate::demo::loops::pacing::Pacing;
 use crate::demo::loops::settings::Settings;
 use crate::demo::milliseconds;
@@ -15,6 +17,8 @@ use crate::{Pace, Rate};
 const ROW_HEIGHT: f32 = 24.0;
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
+    let refusal = |ui: &Ui| ui.data(|data| data.get_temp::<String>(refusal_id()));
+    let refusal_before = refusal(ui);
     let before = (controls.settings.clone(), controls.speed);
     ui.visuals_mut().override_text_color = Some(BRIGHT);
     ui.spacing_mut().interact_size.y = ROW_HEIGHT;
@@ -22,6 +26,14 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         controls.speed = speed;
     }
     show_settings(ui, &mut controls.settings);
+    if let Some(refusal) = refusal(ui) {
+        paragraph(ui, Text::new(TEXT).add(BAD, &refusal));
+        if refusal_before != Some(refusal) {
+            ui.scroll_to_cursor(None);
+        }
+    } else if controls.is_in_page {
+        paragraph(ui, Text::new(TEXT).add(DIM, "A page cannot pace. low-lag still draws nearer the newest tick."));
+    }
     if before != (controls.settings.clone(), controls.speed) {
         controls.take_over();
     }
@@ -29,7 +41,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
 
 fn show_settings(ui: &mut Ui, settings: &mut Settings) {
     if let Some(hz) = slider(ui, "ticks a second", settings.tick_rate.as_hz(), 1.0..=240.0, 2) {
-        settings.tick_rate = Rate::new((hz * 100.0).round() as u32, 100).unwrap_or(settings.tick_rate);
+        settings.tick_rate = Rate::new((hz * 1e6).round() as u32, 1_000_000).unwrap_or(settings.tick_rate);
     }
     if let Some(phase) = slider(ui, "phase: head start, in ticks", settings.phase.unwrap_or(0.0), 0.0..=0.99, 2) {
         settings.phase = Some(phase);
@@ -55,8 +67,39 @@ fn show_settings(ui: &mut Ui, settings: &mut Settings) {
 
 /// The new value, if the user has changed it. One that a flag set beyond the range is left alone until then.
 fn slider(ui: &mut Ui, label: &str, mut value: f64, range: RangeInclusive<f64>, decimals: usize) -> Option<f64> {
-    let slider = Slider::new(&mut value, range).text(label).clamping(SliderClamping::Edits).max_decimals(decimals);
-    ui.add(slider).changed().then_some(value)
+    let shown = format_value(value);
+    // egui would round what is typed, clamp it, or drop it without a word, so it is taken from egui here.
+    let typed = Cell::new(None);
+    let slider = Slider::new(&mut value, range.clone())
+        .text(label)
+        .clamping(SliderClamping::Edits)
+        .max_decimals(decimals)
+        .update_while_editing(false)
+        .custom_formatter(|value, _| format_value(value))
+        .custom_parser(|text| {
+            typed.set((text != shown).then(|| number::read(text, range.clone())));
+            None
+        });
+    let is_dragged = ui.add(slider).changed();
+    match typed.take().or(is_dragged.then_some(Ok(value)))? {
+        Ok(value) => {
+            ui.data_mut(|data| data.remove::<String>(refusal_id()));
+            Some(value)
+        }
+        Err(cause) => {
+            ui.data_mut(|data| data.insert_temp(refusal_id(), format!("Not changed: {cause}.")));
+            None
+        }
+    }
+}
+
+fn format_value(value: f64) -> String {
+    ((value * 1e3).round() / 1e3).to_string()
+}
+
+/// Where egui keeps the reason why the last number typed was not taken.
+fn refusal_id() -> Id {
+    Id::unique("refusal")
 }
 
 fn span_slider(ui: &mut Ui, label: &str, span: &mut Duration, most_ms: f64) -> bool {
