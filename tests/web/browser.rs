@@ -13,6 +13,7 @@ use tiny_http::{Header, Response, Server};
 
 /// Drawing in software on a busy machine is slow, so this is only there to end a hang.
 const PATIENCE: Duration = Duration::from_secs(120);
+pub const SOFTWARE_GPU: &str = "--use-angle=swiftshader --enable-unsafe-swiftshader";
 
 pub struct Browser {
     driver: Child,
@@ -25,10 +26,10 @@ pub struct Browser {
 impl Browser {
     /// Runs `script` in each page before the page's own.
     pub fn start(script: &str) -> Self {
-        Self::with_pixel_ratio(1, script)
+        Self::with_flags(SOFTWARE_GPU, script)
     }
 
-    pub fn with_pixel_ratio(pixel_ratio: u32, script: &str) -> Self {
+    pub fn with_flags(more_flags: &str, script: &str) -> Self {
         let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver = driver.expect("chromedriver must be on the PATH");
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
@@ -40,10 +41,9 @@ impl Browser {
         let session = format!("http://127.0.0.1:{driver_port}/session");
         let mut browser = Self { driver, agent, session, site_port: serve() };
 
-        let flags = "--headless --window-size=600,400 --use-angle=swiftshader --enable-unsafe-swiftshader \
+        let flags = "--headless --window-size=600,400 \
             --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-        let scale = format!("--force-device-scale-factor={pixel_ratio}");
-        let mut flags: Vec<_> = flags.split_whitespace().chain([&*scale]).collect();
+        let mut flags: Vec<_> = flags.split_whitespace().chain(more_flags.split_whitespace()).collect();
         // Chromium does not start as root with its sandbox on.
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n") {
             flags.push("--no-sandbox");
@@ -57,6 +57,22 @@ impl Browser {
 
     pub fn open(&self, query: &str) {
         self.post("/url", json!({"url": format!("http://127.0.0.1:{}/index.html?{query}", self.site_port)}));
+    }
+
+    pub fn reload(&self) {
+        self.post("/refresh", json!({}));
+    }
+
+    /// Clicks on the page's own text, as opposed to the canvas.
+    pub fn click(&self, selector: &str) {
+        let found = self.post("/element", json!({"using": "css selector", "value": selector}));
+        let id = found.as_object().unwrap().values().next().unwrap().as_str().unwrap();
+        self.post(&format!("/element/{id}/click"), json!({}));
+    }
+
+    pub fn clipboard(&self) -> String {
+        self.post("/permissions", json!({"descriptor": {"name": "clipboard-read"}, "state": "granted"}));
+        self.evaluate("navigator.clipboard.readText()").as_str().unwrap().into()
     }
 
     pub fn evaluate(&self, expression: &str) -> Value {
@@ -135,20 +151,25 @@ impl Drop for Browser {
     }
 }
 
-/// Serves the three files of the site until the tests end, and returns the port.
+/// Serves the site until the tests end, and returns the port.
 fn serve() -> u16 {
-    let files =
-        [("index.html", "text/html"), ("framestamp.js", "text/javascript"), ("framestamp_bg.wasm", "application/wasm")];
+    let site = Path::new(env!("CARGO_MANIFEST_DIR")).join("dist");
+    assert!(site.is_dir(), "run scripts/build-web");
     let server = Server::http("127.0.0.1:0").unwrap();
     let port = server.server_addr().to_ip().unwrap().port();
     thread::spawn(move || {
         for request in server.incoming_requests() {
-            let asked = request.url().split(['/', '?']).nth(1);
-            let Some((name, kind)) = files.into_iter().find(|&(name, _)| Some(name) == asked) else { continue };
-            let file = fs::File::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("dist").join(name));
+            let name = request.url().split(['/', '?']).nth(1).unwrap_or_default();
+            let Ok(file) = fs::File::open(site.join(name)) else { continue };
+            let kind = match name.rsplit('.').next() {
+                Some("js") => "text/javascript",
+                Some("css") => "text/css",
+                Some("wasm") => "application/wasm",
+                _ => "text/html",
+            };
             let kind = Header::from_bytes("Content-Type", kind).unwrap();
             // The browser may have left for another page.
-            let _ = request.respond(Response::from_file(file.expect("run scripts/build-web")).with_header(kind));
+            let _ = request.respond(Response::from_file(file).with_header(kind));
         }
     });
     port

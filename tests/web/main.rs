@@ -1,13 +1,16 @@
 //! The web build in headless Chromium. `scripts/check-web` builds it and runs this.
 
 mod browser;
+mod failures;
+mod settings;
+mod snippets;
 mod touch;
 
 use framestamp::demo::map::Image;
 use framestamp::demo::window::WARM_UP_FRAMES;
 use serde_json::{Value, json};
 
-use browser::Browser;
+use browser::{Browser, SOFTWARE_GPU};
 
 /// Notes the argument of each animation frame, and each stamp that the program logs beside the frame it came in.
 const WITNESS: &str = r"
@@ -120,8 +123,22 @@ fn a_run_that_ends_in_another_tab_gives_its_result_on_return() {
 }
 
 #[test]
+fn a_run_that_opens_in_a_background_tab_starts_when_it_is_seen() {
+    let browser = Browser::start(WITNESS);
+    browser.while_in_another_tab(|| {
+        browser.open("size=64x64&no-hud&json&seconds=3");
+        browser.wait_until("document.querySelector('canvas') != null");
+        std::thread::sleep(std::time::Duration::from_secs(8));
+        assert_eq!(browser.evaluate("[document.hidden, refreshes.length, message.textContent]"), json!([true, 0, ""]));
+    });
+    let display = &summary(&browser)["display"];
+    assert!(display["frames"].as_u64() >= Some(2), "{display}");
+    assert_eq!(browser.errors(), Vec::<Value>::new());
+}
+
+#[test]
 fn at_a_pixel_ratio_of_2_it_draws_in_the_screens_pixels() {
-    let browser = Browser::with_pixel_ratio(2, WITNESS);
+    let browser = Browser::with_flags(&format!("{SOFTWARE_GPU} --force-device-scale-factor=2"), WITNESS);
     browser.open(&format!("mode=fixed&speed=0&zoom=1&no-hud&{TRACE}"));
     draw_frames(&browser, 5);
     let size = browser.evaluate("(({width, height}) => [width, height])(document.querySelector('canvas'))");
@@ -145,40 +162,15 @@ fn shortcuts_are_left_to_the_browser_and_unknown_parameters_get_a_note() {
     browser.open(&format!("mode=fixed&size=64x64&no-hud&json&ref=hn&{TRACE}&<i>x"));
     draw_frames(&browser, 5);
     assert!(browser.evaluate("document.getElementById('note').textContent").as_str().unwrap().contains("ref, <i>x"));
+    let note_ends = "document.getElementById('note').getBoundingClientRect().bottom";
+    assert_eq!(
+        browser.evaluate(&format!("{note_ends} <= document.querySelector('canvas').getBoundingClientRect().top")),
+        true
+    );
     for key in ['c', '2'] {
         browser.press_together(&[CONTROL, key]);
     }
     draw_frames(&browser, 5);
     browser.press('q');
     assert_eq!(modes(&summary(&browser)), ["fixed"]);
-}
-
-#[test]
-fn a_lost_context_and_a_failed_download_are_explained() {
-    let browser = Browser::start(WITNESS);
-    browser.open(&format!("size=64x64&{TRACE}"));
-    draw_frames(&browser, 5);
-    let context = "document.querySelector('canvas').getContext('webgl2')";
-    browser.evaluate(&format!("{context}.getExtension('WEBGL_lose_context').loseContext()"));
-    browser.wait_until("message.textContent != ''");
-    browser.wait_until(&format!("refreshes.length > {} + 30", browser.evaluate("refreshes.length")));
-    assert!(browser.message().contains("context was lost"), "{}", browser.message());
-
-    browser.devtools("Network.enable", json!({}));
-    browser.devtools("Network.setBlockedURLs", json!({"urls": ["*.wasm"]}));
-    browser.open("");
-    browser.wait_until("message.textContent.includes('could not be loaded')");
-    assert!(browser.message().ends_with("Check the connection, and reload the page."), "{}", browser.message());
-}
-
-#[test]
-fn what_keeps_it_from_running_is_said_on_the_page() {
-    let browser = Browser::start("HTMLCanvasElement.prototype.getContext = () => null;");
-    for (query, words) in
-        [("mode=fast", "interpolated"), ("record=run.csv", "--record"), ("", "neither WebGPU nor WebGL2")]
-    {
-        browser.open(query);
-        browser.wait_until("message.textContent.startsWith('error')");
-        assert!(browser.message().contains(words), "{}", browser.message());
-    }
 }

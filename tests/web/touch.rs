@@ -34,6 +34,12 @@ impl Phone {
         self.0.wait_until(&format!("frames_drawn >= {} + {count}", self.0.evaluate("frames_drawn")));
     }
 
+    /// For long enough to judge a round of the blind test.
+    fn look(&self) {
+        self.0.wait_until(&format!("performance.now() > {} + 500", self.0.evaluate("performance.now()")));
+        self.wait_for_frames(2);
+    }
+
     fn touch(&self, kind: &str, points: &[[u32; 2]]) {
         let points: Vec<_> = points.iter().map(|[x, y]| json!({"x": x, "y": y})).collect();
         self.0.devtools("Input.dispatchTouchEvent", json!({"type": kind, "touchPoints": points}));
@@ -90,6 +96,7 @@ fn the_tour_and_two_blind_tests_are_taken_by_touch() {
         assert_eq!(phone.tap_button(0), "Next");
         phone.wait_for_address("blind=interpolated,fixed&jitter=");
         for place in [0, 1].repeat(5) {
+            phone.look();
             assert_eq!(phone.tap([20, 200 + 300 * place]), format!("Pick({place})"));
         }
         assert_eq!(phone.tap([20, 200]), "Steer([-1, 0])", "the test is over");
@@ -104,11 +111,19 @@ fn the_tour_and_two_blind_tests_are_taken_by_touch() {
 }
 
 #[test]
+fn a_tap_brings_back_the_buttons_that_the_address_hid() {
+    let phone = Phone::open("no-hud");
+    assert_eq!(phone.tap([200, 300]), "Overlay");
+    phone.wait_for_address("mode=naive,compensated,");
+    assert_eq!(phone.tap_button(3), "Panel(Help)");
+}
+
+#[test]
 fn the_address_follows_the_lanes_and_the_end_screen_scrolls() {
     let phone = Phone::open("jitter=2");
     assert_eq!(phone.tap_button(1), "AllLanes");
     phone.wait_for_address("mode=naive,compensated,locked,");
-    assert!(phone.0.evaluate("location.search").as_str().unwrap().ends_with(&format!("fixed&jitter=2&{LOG}")));
+    assert!(phone.0.evaluate("location.search").as_str().unwrap().ends_with(&format!("fixed,ahead&jitter=2&{LOG}")));
     phone.wait_for_frames(60);
     phone.quit();
 

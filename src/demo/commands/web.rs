@@ -1,5 +1,7 @@
 //! The program in a browser: flags come from the URL, logs go to the console, and errors and the summary to the page.
 
+use std::sync::Once;
+
 use anyhow::Result;
 use clap::{CommandFactory, error::ErrorKind};
 use web_sys::{UrlSearchParams, console};
@@ -13,11 +15,14 @@ use crate::demo::window;
 const LOG_PARAMETER: &str = "log";
 
 pub fn main() {
-    std::panic::set_hook(Box::new(|panic| show_error(&format!("framestamp has crashed: {panic}"))));
+    // Callbacks go on after a panic, and panic in turn over what it left borrowed. Only the first is the cause.
+    let first = Once::new();
+    std::panic::set_hook(Box::new(move |panic| {
+        first.call_once(|| show_error(&format!("framestamp has crashed: {panic}")));
+    }));
     let parameters = url_parameters();
     let log_filter = parameters.iter().find(|(name, _)| name == LOG_PARAMETER);
     start_logging(log_filter.map_or("framestamp=info", |(_, filter)| filter));
-    show("");
     match Cli::read(["framestamp".into()].into_iter().chain(flags(&parameters))) {
         Ok(cli) => {
             let json = cli.window.run.output.json;
@@ -43,7 +48,7 @@ fn show_outcome(outcome: Result<Option<Summary>>, json: bool) {
         match summary {
             Some(summary) if json => show(&serde_json::to_string_pretty(&summary)?),
             Some(summary) => show_end_screen(&summary),
-            None => show("Reload the page to run again."),
+            None => show("Nothing has run."),
         }
         Ok(())
     });
@@ -118,7 +123,7 @@ fn show_error(text: &str) {
     show(text);
 }
 
-/// Covers the page with `text`, or uncovers it if that is empty.
+/// Covers the page with `text`, under the buttons that lead back.
 fn show(text: &str) {
     set_text("message", text);
 }

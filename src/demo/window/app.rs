@@ -9,8 +9,10 @@ use anyhow::{Error, Result};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::window::WindowId;
+use winit::window::{Window, WindowId};
 
+#[cfg(target_family = "wasm")]
+use super::browser::page;
 use super::flags::WindowArgs;
 use super::live::Live;
 use super::system::monitors;
@@ -39,8 +41,8 @@ pub struct App {
     early_stamps: Option<Stamps>,
     live: Option<Live>,
     failure: Option<Error>,
-    /// Whether the last event was a page being hidden or shown.
-    in_visibility_change: bool,
+    /// Held here too, so that it outlives a run that fails: see `end`.
+    window: Option<Arc<Window>>,
 }
 
 impl App {
@@ -57,7 +59,7 @@ impl App {
             early_stamps: None,
             live: None,
             failure: None,
-            in_visibility_change: false,
+            window: None,
         })
     }
 
@@ -68,10 +70,12 @@ impl App {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        if self.prepared.is_none() {
+        if self.window.is_some() {
             return Ok(());
         }
-        let window = Arc::new(monitors::open_window(event_loop, &self.args)?);
+        let window = self.window.insert(Arc::new(monitors::open_window(event_loop, &self.args)?)).clone();
+        #[cfg(target_family = "wasm")]
+        page::describe_canvas(&window);
         self.early_stamps = self.args.metal_stamps.then(|| Stamps::with_metal_layer(window.clone()));
         let screen = Screen::new(window, event_loop.owned_display_handle(), self.args.present_mode);
         #[cfg(not(target_family = "wasm"))]
@@ -95,7 +99,28 @@ impl App {
     fn stop_on_failure(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
         if let Err(error) = result {
             self.failure.get_or_insert(error);
-            event_loop.exit();
+            self.end(event_loop);
+        }
+    }
+
+    /// In a page the loop and its window outlive the run, since winit panics if either ends inside some of its
+    /// callbacks, and does not say which one is running.
+    fn end(&mut self, event_loop: &ActiveEventLoop) {
+        if !cfg!(target_family = "wasm") {
+            return event_loop.exit();
+        }
+        // A canvas that fills the screen would hide the outcome.
+        if let Some(window) = self.window.as_ref().filter(|window| window.fullscreen().is_some()) {
+            window.set_fullscreen(None);
+        }
+        self.prepared = None;
+        self.hand_over_outcome();
+    }
+
+    fn hand_over_outcome(&mut self) {
+        let outcome = self.finish();
+        if let Some(on_exit) = self.on_exit.take() {
+            on_exit(outcome);
         }
     }
 }
@@ -107,7 +132,6 @@ impl ApplicationHandler for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.in_visibility_change = cfg!(target_family = "wasm") && matches!(event, WindowEvent::Occluded(_));
         let handled = self.live.as_mut().map_or(Ok(()), |live| live.handle(&event));
         self.stop_on_failure(event_loop, handled);
         // While a window is dragged, Windows runs a loop of its own, which sends events but is never about to wait.
@@ -121,18 +145,16 @@ impl ApplicationHandler for App {
         if super::system::lost_server::is_lost() {
             return event_loop.exit();
         }
-        // winit panics if the loop exits inside that callback. The redraw that is already requested comes back here.
-        if std::mem::take(&mut self.in_visibility_change) {
-            return;
-        }
         let started = self.go_live();
         self.stop_on_failure(event_loop, started);
         let Some(live) = &mut self.live else {
-            return event_loop.set_control_flow(ControlFlow::wait_duration(LONGEST_SLEEP));
+            let is_connecting = self.prepared.is_some();
+            let flow = if is_connecting { ControlFlow::wait_duration(LONGEST_SLEEP) } else { ControlFlow::Wait };
+            return event_loop.set_control_flow(flow);
         };
         let now = stamps::now();
         if live.is_over(now) || interrupt::requested() {
-            return event_loop.exit();
+            return self.end(event_loop);
         }
         let sleep = live.between_frames(now).map_or(LONGEST_SLEEP, |wait| wait.min(LONGEST_SLEEP));
         // In a browser, only `Wait` keeps redraws inside the animation frame's callback.
@@ -143,13 +165,13 @@ impl ApplicationHandler for App {
         });
     }
 
-    /// The event loop does not return in a browser, or after Quit in the macOS menu.
+    /// The event loop does not return after Quit in the macOS menu.
     fn exiting(&mut self, event_loop: &ActiveEventLoop) {
-        let outcome = self.finish();
-        let never_returns = cfg!(target_family = "wasm") || cfg!(target_os = "macos") && !event_loop.exiting();
-        match self.on_exit.take().filter(|_| never_returns) {
-            Some(on_exit) => on_exit(outcome),
-            None => self.failure = outcome.err(),
+        if cfg!(target_os = "macos") && !event_loop.exiting() {
+            self.hand_over_outcome();
+        } else if !cfg!(target_family = "wasm") {
+            self.window = None;
+            self.failure = self.finish().err();
         }
     }
 }

@@ -3,3 +3,5 @@
 #[cfg(target_family = "wasm")]
 pub mod address;
 mod link;
+#[cfg(target_family = "wasm")]
+pub mod page;

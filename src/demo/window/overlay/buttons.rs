@@ -11,6 +11,7 @@ use crate::demo::window::tour::Stop;
 pub const GAP: f32 = 4.0;
 const MAX_WIDTH: f32 = 160.0;
 const KEY_ON_LIT: Color32 = Color32::from_rgb(20, 60, 100);
+pub const LIBRARY: Button = Button::new("The library", "U", Command::Panel(Panel::Library));
 
 #[derive(Clone, Copy)]
 pub struct Button {
@@ -61,7 +62,11 @@ pub fn height(screen: Rect) -> f32 {
 
 /// Shows the row at the bottom of the `screen`, and returns what is left above it.
 pub fn show_row(ui: &Ui, screen: Rect, controls: &mut Controls) -> Rect {
-    let buttons = row(controls);
+    let mut buttons = row(controls).to_vec();
+    let has_room_for_more = screen.width() >= MAX_WIDTH * (buttons.len() + 1) as f32;
+    if has_room_for_more && matches!(controls.activity, Activity::Comparing | Activity::Scenario(_)) {
+        buttons.push(Some(LIBRARY));
+    }
     let pitch = ((screen.width() - 2.0 * MARGIN + GAP) / buttons.len() as f32).clamp(GAP, MAX_WIDTH).floor();
     let top = (screen.bottom() - MARGIN - height(screen)).floor();
     for (place, button) in buttons.into_iter().enumerate() {
@@ -78,14 +83,13 @@ fn row(controls: &Controls) -> [Option<Button>; 4] {
     let next = |label| Button::new(label, "Enter", Command::Next).lit_if(true);
     let back = Button::new("Back", "Backspace", Command::Back);
     let help = Button::new("Help", "?", Command::Panel(Panel::Help));
-    let library = Button::new("The library", "U", Command::Panel(Panel::Library));
     let leave = Button::new("Leave", if controls.escape() == Command::Leave { "Esc" } else { "" }, Command::Leave);
     match &controls.activity {
-        Activity::Tour(Stop::End) => [next("Blind test"), library, back, leave].map(Some),
+        Activity::Tour(Stop::End) => [next("Blind test"), LIBRARY, back, leave].map(Some),
         Activity::Tour(stop) if stop.shows_fault() => [next("Show the cure"), back, help, leave].map(Some),
         Activity::Tour(_) => [next("Next"), back, help, leave].map(Some),
         Activity::Blind(test) if test.round().is_some() => [None, None, None, Some(leave)],
-        Activity::Blind(_) => [Some(next("Try again")), Some(library), None, Some(leave)],
+        Activity::Blind(_) => [Some(next("Try again")), Some(LIBRARY), None, Some(leave)],
         Activity::Comparing | Activity::Scenario(_) => {
             let lanes = if controls.settings.modes == Mode::ALL { "Fewer lanes" } else { "All lanes" };
             let settings = Button::new("Settings", "Tab", Command::Panel(Panel::Settings));

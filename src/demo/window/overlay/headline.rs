@@ -12,7 +12,9 @@ pub fn text(controls: &Controls) -> Text {
         Activity::Comparing => {
             let subject = if controls.settings.modes.len() == 1 { "This is one" } else { "Each lane is a different" };
             let words = format!("{subject} game loop. Follow a tree with your eyes: does it glide, or judder?");
-            Text::new(LARGE).add(BRIGHT, &words)
+            // A page has no title bar.
+            let name = if controls.is_in_page { "framestamp   " } else { "" };
+            Text::new(LARGE + 2.0).add(GOOD, name).sized(LARGE).add(BRIGHT, &words)
         }
         Activity::Scenario(Scenario::Cocos2d) => {
             Text::new(LARGE).add(BRIGHT, "The 100 ms timer of cocos2d-js, which drifted. Watch the counts part.")

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::buttons::{Button, show_grid};
+use super::buttons::{Button, LIBRARY, show_grid};
 use super::style::{BRIGHT, DIM, TEXT, Text, paragraph};
 use crate::demo::loops::mode::Mode;
 use crate::demo::loops::settings::Scenario;
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     let actions = [
         Button::new("Tour", "T", Command::Tour),
         Button::new("Blind test", "B", Command::BlindTest),
-        Button::new("The library", "U", Command::Panel(Panel::Library)),
+        LIBRARY,
         Button::new("Settings", "Tab", Command::Panel(Panel::Settings)),
         Button::new("Reset all", "0", Command::Reset),
         Button::new("Pause", "Space", Command::Pause).lit_if(controls.paused),

@@ -58,10 +58,11 @@ impl Hud {
     fn show_all(&mut self, ui: &Ui, screen: Rect, situation: &Situation, controls: &mut Controls) -> Vec<Rect> {
         let painter = ui.painter();
         let above_buttons = buttons::show_row(ui, screen, controls);
-        let headline = headline::text(controls).wrapped(painter, screen.width() - 2.0 * MARGIN);
-        let room = above_buttons.with_min_y(headline.size().y + 2.0 * MARGIN);
-        painter.rect_filled(screen.with_min_y(room.top() - 1.0).with_max_y(room.top()), 0.0, BUTTON);
-        painter.galley(pos2(MARGIN, MARGIN - 1.0), headline, BRIGHT);
+        let free = panel::show(ui.ctx(), above_buttons, controls);
+        let headline = headline::text(controls).wrapped(painter, free.width() - 2.0 * MARGIN);
+        let room = free.with_min_y(free.top() + headline.size().y + 2.0 * MARGIN);
+        painter.rect_filled(room.with_min_y(room.top() - 1.0).with_max_y(room.top()), 0.0, BUTTON);
+        painter.galley(pos2(MARGIN, free.top() + MARGIN - 1.0), headline, BRIGHT);
 
         let is_asking = matches!(&controls.activity, Activity::Blind(test) if test.round().is_some());
         let places = if is_asking {
@@ -77,9 +78,6 @@ impl Hud {
                 None if is_asking => Command::Pick(number),
                 None => steer(tap - place.map.center()),
             });
-        }
-        if let Some(panel) = controls.panel {
-            panel::show(ui.ctx(), above_buttons, panel, controls);
         }
         places.into_iter().map(|place| place.map).collect()
     }

@@ -11,22 +11,45 @@ use crate::demo::window::input::command::{Command, Panel};
 const GROUND: Color32 = Color32::from_rgb(22, 24, 32);
 const PADDING: f32 = 8.0;
 const CLOSE_WIDTH: f32 = 80.0;
+const SETTINGS_WIDTH: f32 = 340.0;
+/// Room for a lane's name and figures.
+const LEAST_LANE_WIDTH: f32 = 290.0;
 
-/// At the right of the `room`, where it hides the plots and not the lanes' names. What does not fit scrolls.
-pub fn show(context: &egui::Context, room: Rect, panel: Panel, controls: &mut Controls) {
-    let (title, width) = match panel {
-        Panel::Settings => ("Settings", 340.0),
-        Panel::Help => ("Help", 630.0),
-        Panel::Library => ("The library", 400.0),
-    };
-    let room = room.shrink(MARGIN);
+/// Shows the open panel, if there is one, and returns the part of the `room` that the lanes are to take.
+pub fn show(context: &egui::Context, room: Rect, controls: &mut Controls) -> Rect {
+    #[cfg(target_family = "wasm")]
+    if controls.panel.take_if(|panel| *panel == Panel::Library).is_some() {
+        crate::demo::window::browser::page::open_library();
+    }
+    let Some(panel) = controls.panel else { return room };
+    let inner = room.shrink(MARGIN);
+    let at_right = |width: f32| inner.with_min_x(inner.right() - width);
     // A sliver of the lanes beside it would only be clutter.
-    let width = if room.width() < 1.25 * width { room.width() } else { width };
-    let width = (width - 2.0 * PADDING).max(CLOSE_WIDTH);
+    let over_lanes = |width: f32| if inner.width() < 1.25 * width { inner } else { at_right(width) };
+    let mut sheet = |title, area| show_sheet(context, area, title, panel, controls);
+    match panel {
+        // The lanes make way for it, since it changes their figures.
+        Panel::Settings if room.width() >= SETTINGS_WIDTH + LEAST_LANE_WIDTH => {
+            room.with_max_x((sheet("Settings", at_right(SETTINGS_WIDTH)).left() - MARGIN).floor())
+        }
+        Panel::Settings => room.with_min_y(sheet("Settings", inner.with_max_y(inner.center().y)).bottom().ceil()),
+        Panel::Help => {
+            sheet("Help", over_lanes(630.0));
+            room
+        }
+        Panel::Library => {
+            sheet("The library", over_lanes(400.0));
+            room
+        }
+    }
+}
+
+/// Returns what it covers of the `area`. What does not fit scrolls.
+fn show_sheet(context: &egui::Context, area: Rect, title: &str, panel: Panel, controls: &mut Controls) -> Rect {
+    let width = (area.width() - 2.0 * PADDING).max(CLOSE_WIDTH);
     let bar_height = buttons::height(context.content_rect()).min(32.0);
-    let height = (room.height() - 2.0 * PADDING - bar_height - buttons::GAP).max(bar_height);
-    let corner = pos2(room.right() - width - 2.0 * PADDING, room.top());
-    Area::new(Id::unique(panel)).fixed_pos(corner).constrain(false).fade_in(false).show(context, |ui| {
+    let height = (area.height() - 2.0 * PADDING - bar_height - buttons::GAP).max(bar_height);
+    let sheet = Area::new(Id::unique(panel)).fixed_pos(area.min).constrain(false).fade_in(false).show(context, |ui| {
         Frame::new().fill(GROUND).inner_margin(PADDING).show(ui, |ui| {
             ui.set_width(width);
             ui.spacing_mut().item_spacing.y = buttons::GAP;
@@ -42,4 +65,5 @@ pub fn show(context: &egui::Context, room: Rect, panel: Panel, controls: &mut Co
             });
         });
     });
+    sheet.response.rect
 }
