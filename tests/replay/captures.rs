@@ -210,3 +210,15 @@ fn a_steady_rate_that_no_display_has_is_called_the_games() {
     assert_says(&text, &["Your game is slow", "a steady 12.0 FPS on an unknown display"]);
     assert!(!text.contains(" Hz"), "{text}");
 }
+
+#[test]
+fn a_games_own_recording_shows_the_frames_that_were_discarded() {
+    let text = rows("event,frame,time_ns,detail\nframestamp-recording,,,2\nsource,,,game", |frame| {
+        let ns = |frame: u32| (on_time(frame) * 1e6) as u64;
+        let fate =
+            if frame % 2 == 0 { format!("discarded,{frame},,") } else { format!("shown,{frame},{},", ns(frame + 1)) };
+        format!("frame,,{},\n{fate}", ns(frame))
+    });
+    let fault = &Folder::with("r.csv", text).json("replay r.csv")["faults"][0];
+    assert!(fault["fault"] == "never-shown" && fault["count"] == 300, "{fault}");
+}

@@ -172,7 +172,13 @@ impl Observer {
         let from_start = |at: Timestamp| Timestamp::from_duration(at.since(first_reading));
         let now = from_start(frame.drawn.reading);
         let displayed = frame.displayed.map(from_start);
-        self.add(&CapturedFrame { now, presented: now, displayed, ..CapturedFrame::default() });
+        self.add(&CapturedFrame {
+            now,
+            presented: now,
+            displayed,
+            is_dropped: frame.is_dropped,
+            ..CapturedFrame::default()
+        });
     }
 
     fn add_to(self, summary: &mut Summary, contents: Contents) -> Outcome {

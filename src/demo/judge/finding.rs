@@ -84,8 +84,8 @@ impl Fault {
                  FrameClock keeps the frames that are shown from juddering."
             }
             Self::NoVsync => {
-                "turn vsync on, and check that the driver does not override it. Where it can stop, as in a hidden \
-                 window, keep a cap with Pacer's set_max_fps."
+                "turn vsync on, and check that the driver does not override it. With variable refresh, or where \
+                 vsync can stop, as in a hidden window, keep a cap with Pacer's set_max_fps."
             }
         }
     }

@@ -117,7 +117,7 @@ mod tests {
         let mut histogram = Histogram::default();
         let mut now = Timestamp::default();
         for ms in [0].into_iter().chain(times_ms) {
-            now = now + Duration::from_millis(ms);
+            now += Duration::from_millis(ms);
             histogram.add_present(now);
         }
         histogram.figures().unwrap()

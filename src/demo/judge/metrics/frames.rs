@@ -33,6 +33,8 @@ pub struct DrawnFrame {
 pub struct JudgedFrame {
     pub drawn: DrawnFrame,
     pub displayed: Option<Timestamp>,
+    /// Whether it is known never to have been shown.
+    pub is_dropped: bool,
     /// Since the previous displayed frame.
     pub interval_ms: Option<f64>,
     /// Each lane's animation error. `None` across a stall, and without an interval.

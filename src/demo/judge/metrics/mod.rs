@@ -148,10 +148,11 @@ impl Metrics {
     pub fn next_judged(&mut self) -> Option<JudgedFrame> {
         let (drawn, fate) = self.display_times.next_settled()?;
         self.count_ticks(&drawn);
-        let mut judged = JudgedFrame { drawn, displayed: None, interval_ms: None, errors_ms: None, missed: 0 };
+        let mut judged =
+            JudgedFrame { drawn, displayed: None, is_dropped: false, interval_ms: None, errors_ms: None, missed: 0 };
         match fate {
             Fate::Displayed(at, evidence) => self.judge(&mut judged, at, evidence),
-            Fate::NeverShown => {}
+            Fate::NeverShown => judged.is_dropped = true,
             Fate::Unknown => {
                 self.unknown_since += 1;
                 self.count(|totals| totals.unknown += 1);

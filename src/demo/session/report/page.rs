@@ -174,7 +174,7 @@ impl Page<'_> {
             if range.is_empty() { "no frames".into() } else { format!("{:.2} to {:.2} ms", range.low, range.high) };
         let intervals = plot(
             "intervals",
-            "Frame times, in ms",
+            either("Time on screen, in ms", "Frame times, in ms"),
             either(
                 "The time from each displayed frame to the next, which is the same for every loop. \
                  A spike is a frame that came late.",

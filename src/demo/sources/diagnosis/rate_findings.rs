@@ -34,10 +34,9 @@ pub fn no_vsync(periods: &Periods, has_display_times: bool) -> Option<Finding> {
     let first = periods.all.iter().find(|period| tears(period) && period.ms > 1e3 && has_display_times)?;
     let symptom = format!(
         "From {:.1} s it presents with a sync interval of 0 and tearing allowed, and its frames reach the screen as \
-         they come, at {}. A fixed display tears them. One with variable refresh does not, within its range: see \
+         they come. A fixed display tears them. One with variable refresh does not, within its range: see \
          whether the rate in the monitor's own menu follows the game's.",
-        first.from_s,
-        describe_fps(first)
+        first.from_s
     );
     Some(Finding::new(Fault::NoVsync, first.from_s, symptom))
 }
