@@ -101,7 +101,7 @@ fn the_panel_changes_the_running_settings() {
     eventually("the panel", || shows_panel(&xvfb.screenshot()).then_some(()));
     program.wait_for_frames(30);
     // The sliders are 28 pixels apart, from the speed down.
-    for (row, untouched) in [(1, "tick-hz=60 "), (3, "jitter=0 "), (4, "load=0:0"), (6, "clock-res=0")] {
+    for (row, untouched) in [(1, "tick-hz=60 "), (3, "jitter=0 "), (4, " load=0:0"), (6, "clock-res=0")] {
         xvfb.xdotool(&format!("mousemove 370 {} mousedown 1", 55 + 28 * row));
         eventually(untouched, || program.rows("settings").pop().filter(|settings| !settings.contains(untouched)));
         xvfb.xdotool("mouseup 1");
