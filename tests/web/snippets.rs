@@ -39,10 +39,12 @@ fn each_engines_snippet_is_copied_whole_and_its_links_work() {
         browser.wait_until(&format!("document.querySelector('{snippet} output').textContent == 'Copied'"));
         assert_eq!(browser.clipboard(), snippet_in(guide, engine));
     }
-    let statuses =
-        "Promise.all([...library.querySelectorAll('a')].map((link) => fetch(link.href).then((r) => r.status)))";
-    let statuses: Vec<u16> = serde_json::from_value(browser.evaluate(statuses)).unwrap();
-    assert!(statuses.len() >= GUIDES.len() && statuses.iter().all(|&status| status == 200), "{statuses:?}");
+    let links = browser.evaluate("[...library.querySelectorAll('a')].map((link) => link.href)");
+    assert!(links.as_array().unwrap().len() >= GUIDES.len());
+    for link in links.as_array().unwrap() {
+        let text = browser.evaluate(&format!("fetch({link}).then((reply) => reply.text())"));
+        assert!(text.as_str().unwrap().to_lowercase().contains("framestamp"), "{link}");
+    }
 
     browser.press(ESCAPE);
     browser.wait_until("!library.open && document.activeElement.tagName == 'CANVAS'");
