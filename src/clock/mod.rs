@@ -1,26 +1,18 @@
 //! The frame clock: vets stamps, fits the refresh grid and predicts display times. See docs/clock.md.
 //!
-//! Inside, a span that may be negative or fractional is an `f64` of nanoseconds.
+//! Its history of frames and its model of the display serve the pacer too.
 
-mod cadence;
-mod callbacks;
-mod contest;
-mod deadlines;
-mod feedback;
+pub(crate) mod display;
+pub(crate) mod drift_limit;
 mod frame;
 mod frame_clock;
 mod grid;
-mod leash;
+pub(crate) mod history;
 pub(crate) mod math;
-mod prediction;
-mod queue;
-mod rhythm;
-pub(crate) mod ring;
-mod scores;
+mod predictor;
+mod ring;
 mod stamp;
 mod stats;
-mod timekeeper;
-mod vetting;
 
 pub use frame::{Basis, Frame};
 pub use frame_clock::FrameClock;

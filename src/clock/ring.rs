@@ -1,7 +1,9 @@
 //! The last few values of a stream, without allocating.
 
+use core::ops::Range;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Ring<T, const N: usize> {
+pub struct Ring<T, const N: usize> {
     items: [Option<T>; N],
     pushed: u64,
 }
@@ -28,6 +30,12 @@ impl<T: Copy, const N: usize> Ring<T, N> {
 
     pub fn get_mut(&mut self, number: u64) -> Option<&mut T> {
         self.items[self.index_of(number)?].as_mut()
+    }
+
+    /// Those of these `numbers` that are still kept, oldest first.
+    pub fn range(&self, numbers: Range<u64>) -> impl DoubleEndedIterator<Item = &T> + Clone {
+        let oldest = self.pushed.saturating_sub(N as u64);
+        (numbers.start.max(oldest)..numbers.end.min(self.pushed)).filter_map(|number| self.get(number))
     }
 
     pub fn last(&self) -> Option<&T> {

@@ -3,6 +3,8 @@
 use core::time::Duration;
 
 use super::frame::Basis;
+use super::history::Record;
+use super::math::round;
 
 /// Whether the clock is working, and how well: the result of [`FrameClock::stats`](crate::FrameClock::stats).
 ///
@@ -42,6 +44,25 @@ pub struct ClockStats {
     pub refused: RefusedStamps,
 }
 
+impl ClockStats {
+    /// Counts a `frame` that was shown `interval` after `before`. The `unreported` ones between may each have had a refresh.
+    pub(super) fn count_step(
+        &mut self,
+        before: &Record,
+        frame: &Record,
+        interval: Duration,
+        unreported: u64,
+        period: Option<Duration>,
+    ) {
+        self.judders += u64::from(frame.judders(before, interval));
+        let Some(period) = period else { return };
+        let refreshes_in = |span: Duration| round(span.div_duration_f64(period)) as u64;
+        let planned = frame.planned.zip(before.planned);
+        let expected = planned.map_or(1 + unreported, |(now, before)| refreshes_in(now.since(before)));
+        self.missed_refreshes += refreshes_in(interval).saturating_sub(expected);
+    }
+}
+
 /// How many stamps the clock has refused, by reason.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,7 +81,7 @@ pub struct RefusedStamps {
 
 /// One for each count in [`RefusedStamps`].
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Refusal {
+pub enum Refusal {
     UnknownFrame,
     OutOfOrder,
     BeforeFrame,

@@ -1,29 +1,26 @@
-//! A pause that grows while its cause keeps coming back, so that no caution lasts for ever and no retry is frequent.
+//! A pause that is longer each time.
 
-use super::units::Nanos;
+use crate::clock::math::{Nanos, SECOND};
 
-const GROWTH: f64 = 4.0;
+/// No pause is longer, so that whatever was given up is tried again within a minute or so.
+const LONGEST: Nanos = 64.0 * SECOND;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Backoff {
-    shortest: Nanos,
-    longest: Nanos,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Backoff {
     length: Nanos,
     until: Nanos,
 }
 
 impl Backoff {
-    pub const fn new(shortest: Nanos, longest: Nanos) -> Self {
-        Self { shortest, longest, length: 0.0, until: f64::NEG_INFINITY }
+    /// Pauses for `first`, or for twice as long as the last time if that was lately.
+    pub fn start(&mut self, now: Nanos, first: Nanos) {
+        let doubled = if now < self.until + LONGEST { 2.0 * self.length } else { 0.0 };
+        self.length = doubled.max(first).min(LONGEST);
+        self.until = now + self.length;
     }
 
-    /// Starts a pause. It is longer than the last one if that ended only lately.
-    pub fn start(&mut self, now: Nanos) {
-        if !self.is_running(now) {
-            let came_back = now - self.until < self.length.max(self.shortest * GROWTH);
-            self.length = if came_back { (self.length * GROWTH).min(self.longest) } else { self.shortest };
-        }
-        self.until = now + self.length;
+    pub fn end_by(&mut self, time: Nanos) {
+        self.until = self.until.min(time);
     }
 
     pub fn is_running(&self, now: Nanos) -> bool {

@@ -1,147 +1,202 @@
 //! What recent frames cost, and which frame times those costs would have kept.
 
-use super::units::{Nanos, SECOND};
-use crate::clock::ring::Ring;
+use super::deadline::MARGIN;
+use crate::clock::history::{FRAMES_KEPT, History, JUDDER, Record, Start, is_judder};
+use crate::clock::math::{Nanos, SECOND};
 
 /// How long a cost counts. A load that has ended must be forgotten well within four seconds.
-pub(super) const MEMORY: Nanos = 2.5 * SECOND;
-const CAPACITY: usize = 512;
-/// Enough frames for a mean that chance hardly moves, and few enough to follow a new scene in a quarter of a second.
-pub(super) const LATELY: usize = 16;
-/// This many dear frames in a row are a load. Fewer may be one hitch.
-pub(super) const RUN: usize = 4;
-/// A frame that costs this many times the median is a hitch, which no frame time should be fitted to.
-const HITCH: f64 = 2.0;
+const MEMORY: Nanos = 2.5 * SECOND;
+/// Costs have changed when they stay changed for this long, and for this many frames. Less may be chance.
+const LATELY: Nanos = 0.3 * SECOND;
+pub const RUN: usize = 4;
+/// A cost is markedly lower than another when it is under this share of it.
+pub const MARKEDLY_LESS: f64 = 0.85;
 
+/// One frame's work.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cost {
-    pub at: Nanos,
-    /// What limits the rate. It is less than `total` only where two threads overlap.
-    pub slowest_stage: Nanos,
-    /// What says how early to start.
-    pub total: Nanos,
+pub struct Cost {
+    /// The slower thread's.
+    pub cpu: Nanos,
+    /// The other thread's, which makes a frame later but the loop no slower.
+    pub overlap: Nanos,
+    pub gpu: Nanos,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Costs {
-    ring: Ring<Cost, CAPACITY>,
-    /// The number of the oldest cost that still counts.
+impl Cost {
+    /// What limits the rate.
+    pub fn bottleneck(self) -> Nanos {
+        self.cpu.max(self.gpu)
+    }
+}
+
+/// What the planner needs to know of the costs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Forecast {
+    pub typical: Cost,
+    /// How long before it must be ready a frame has to start, to be sure of it.
+    pub head_start: Nanos,
+}
+
+/// The frames whose costs count.
+#[derive(Clone, Copy)]
+pub struct Costs<'a> {
+    history: &'a History,
     first: u64,
+    /// For the frames whose own is not told.
+    pub gpu: Nanos,
 }
 
-impl Costs {
-    pub fn add(&mut self, cost: Cost) {
-        self.ring.push(cost);
-        while self.len() > RUN && self.ring.get(self.first).is_none_or(|old| cost.at - old.at > MEMORY) {
-            self.first += 1;
-        }
+impl<'a> Costs<'a> {
+    /// Those from the frame `first` on, if they are recent.
+    pub fn new(history: &'a History, first: u64, now: Nanos) -> Self {
+        let mut costs = Self { history, first, gpu: 0.0 }.since(now - MEMORY, 0);
+        let told = history.range(0..history.pushed()).rev().take(8 * RUN).filter_map(|frame| frame.work.gpu);
+        costs.gpu = median(told);
+        costs
     }
 
-    pub fn keep_only_newest(&mut self, count: usize) {
-        self.first = self.first.max(self.ring.pushed().saturating_sub(count as u64));
-    }
-
-    pub fn has_run(&self) -> bool {
-        self.len() >= RUN
-    }
-
-    /// With two threads, this is the cost of an earlier frame than the one that began last.
-    pub fn last(&self) -> Option<Nanos> {
-        self.ring.last().map(|cost| cost.slowest_stage)
-    }
-
-    /// What each of the last few frames cost at the least.
-    pub fn least_of_run(&self) -> Nanos {
-        let least = self.newest(RUN).map(|cost| cost.slowest_stage).reduce(f64::min);
-        least.filter(|_| self.has_run()).unwrap_or(0.0)
-    }
-
-    /// The mean cost lately, hitches cut short.
-    pub fn typical(&self) -> Cost {
-        let median = self.rank::<LATELY>(0.5, f64::INFINITY);
-        let count = self.len().min(LATELY) as f64;
-        let mut typical = Cost::default();
-        for cost in self.newest(LATELY) {
-            let kept = if cost.slowest_stage > HITCH * median { median / cost.slowest_stage } else { 1.0 };
-            typical.slowest_stage += cost.slowest_stage * kept / count;
-            typical.total += cost.total * kept / count;
-        }
-        typical
-    }
-
-    /// The cost that `share` of the frames stay within, hitches left out.
-    pub fn percentile(&self, share: f64) -> Nanos {
-        self.rank::<CAPACITY>(share, HITCH * self.rank::<CAPACITY>(0.5, f64::INFINITY))
-    }
-
-    pub fn share_above(&self, limit: Nanos) -> f64 {
-        let above = self.newest(CAPACITY).filter(|cost| cost.slowest_stage > limit).count();
-        // One dear frame among the first few is no share of anything.
-        above.saturating_sub(1) as f64 / self.len().max(LATELY) as f64
-    }
-
-    /// How many frames would have been late at `frame_time`, if a backlog of up to `room` does no harm.
-    pub fn misses(&self, frame_time: Nanos, room: Nanos) -> usize {
-        let mut backlog = 0.0_f64;
-        let mut misses = 0;
-        for cost in self.newest(CAPACITY).map(|cost| cost.slowest_stage) {
-            backlog = (backlog + cost - frame_time).max(0.0);
-            if backlog > room {
-                misses += 1;
-                backlog = 0.0;
-            }
-        }
-        misses
-    }
-
-    /// How long before it must be presented a frame has to start: the most that frames needed, but for one hitch.
-    pub fn head_start(&self, frame_time: Nanos) -> Nanos {
-        let mut backlog = 0.0_f64;
-        let mut most = 0.0_f64;
-        let mut second_most = 0.0_f64;
-        for cost in self.newest(CAPACITY) {
-            let needed = backlog + cost.total;
-            second_most = second_most.max(needed.min(most));
-            most = most.max(needed);
-            backlog = (backlog + cost.slowest_stage - frame_time).max(0.0);
-            // That frame was late whatever its start, and the next one started afresh.
-            if backlog > frame_time / 2.0 {
-                backlog = 0.0;
-            }
-        }
-        second_most
-    }
-
-    /// By chance, over one frame in a hundred needs more than the head start. The further the dearest frames stand out,
-    /// the further the next will: with spiky costs this much more halves the misses. With even ones it is near 0.
-    pub fn room_for_spikes(&self) -> Nanos {
-        let all_but_one = self.len().saturating_sub(2) as f64 + 0.5;
-        let second_dearest = self.rank::<CAPACITY>(all_but_one / self.len() as f64, f64::INFINITY);
-        (second_dearest - self.rank::<CAPACITY>(0.9, f64::INFINITY)).max(0.0) / 2.0
+    pub fn first(&self) -> u64 {
+        self.first
     }
 
     pub fn len(&self) -> usize {
-        (self.ring.pushed() - self.first) as usize
+        self.frames().count()
     }
 
-    /// Oldest first.
-    fn newest(&self, count: usize) -> impl Iterator<Item = &Cost> {
-        let end = self.ring.pushed();
-        (end - self.len().min(count) as u64..end).filter_map(|number| self.ring.get(number))
+    pub fn starting_at(self, first: u64) -> Self {
+        Self { first: self.first.max(first), ..self }
     }
 
-    /// The cost that lies `share` of the way up the newest `N`, of those that are at most `limit`.
-    fn rank<const N: usize>(&self, share: f64, limit: Nanos) -> Nanos {
-        let mut values = [0.0; N];
-        let mut count = 0;
-        for cost in self.newest(N).map(|cost| cost.slowest_stage).filter(|&cost| cost <= limit) {
-            values[count] = cost;
-            count += 1;
-        }
-        if count == 0 {
-            return 0.0;
-        }
-        let index = ((count as f64 * share) as usize).min(count - 1);
-        *values[..count].select_nth_unstable_by(index, f64::total_cmp).1
+    /// The last moments, or `None` if there are no more than those.
+    pub fn lately(self, now: Nanos) -> Option<Self> {
+        Some(self.since(now - LATELY, RUN + 1)).filter(|lately| lately.first > self.first)
     }
+
+    pub fn mean(&self) -> Nanos {
+        self.costs().map(Cost::bottleneck).sum::<f64>() / self.len().max(1) as f64
+    }
+
+    /// Whether even the dearest of the frames `lately` cost markedly less than the earlier ones did.
+    pub fn have_fallen(&self, lately: &Self) -> bool {
+        let earlier = self.len() - lately.len();
+        let earlier_mean = self.costs().take(earlier).map(Cost::bottleneck).sum::<f64>() / earlier.max(1) as f64;
+        lately.costs().all(|cost| cost.bottleneck() < MARKEDLY_LESS * earlier_mean)
+    }
+
+    /// A loop that waits and yet is slow is held up by work that it has not told of, most likely the GPU's.
+    ///
+    /// Beside a light CPU that work takes the whole frame time. After a heavy one it may be only the wait.
+    pub fn with_unseen_work(self) -> Self {
+        let interval = self.interval();
+        Self { gpu: (interval * (1.0 + JUDDER / 2.0)).min(1.5 * (interval - self.mean())), ..self }
+    }
+
+    /// The mean time between the frames' starts.
+    pub fn interval(&self) -> Nanos {
+        let Some((first, last)) = self.history.get(self.first).zip(self.history.last()) else { return 0.0 };
+        (last.begun() - first.begun()) / (self.history.pushed() - 1 - self.first).max(1) as f64
+    }
+
+    /// The share of frames that would judder on a display which shows each when it comes.
+    pub fn unevenness(&self, shortest: Nanos) -> f64 {
+        let gaps = self.costs().map(|cost| cost.bottleneck().max(shortest));
+        let uneven = gaps.clone().zip(gaps.skip(1)).filter(|&(before, gap)| is_judder(before, gap));
+        uneven.count() as f64 / self.len().max(1) as f64
+    }
+
+    pub fn forecast(&self) -> Option<Forecast> {
+        let newest = self.costs().rev();
+        newest.clone().next()?;
+        let typical = Cost {
+            cpu: median(newest.clone().map(|cost| cost.cpu)),
+            overlap: median(newest.map(|cost| cost.overlap)),
+            gpu: self.gpu,
+        };
+        let mut needs = [0.0; FRAMES_KEPT];
+        let count = needs.iter_mut().zip(self.frames()).map(|(need, frame)| *need = self.latency_of(frame)).count();
+        let (below, &mut second_most, _) = needs[..count].select_nth_unstable_by(count.max(2) - 2, f64::total_cmp);
+        let usual =
+            (count * 9 / 10 < below.len()).then(|| *below.select_nth_unstable_by(count * 9 / 10, f64::total_cmp).1);
+        // One hitch is left out. The further the dearest frames stand out, the further the next will.
+        let head_start = second_most + (second_most - usual.unwrap_or(second_most)) / 2.0;
+        Some(Forecast { typical, head_start })
+    }
+
+    /// How long after its turn to be presented a frame can be ready and still be in time.
+    ///
+    /// A swap chain that is one frame deep leaves less than the display does. Frames that started early show that.
+    pub fn room(&self, period: Nanos, least_notice: Nanos) -> Nanos {
+        let leads = self.frames().filter_map(|frame| {
+            let plan = frame.plan.filter(|plan| plan.timing == Start::Early)?;
+            Some(plan.seen_at - plan.gap - least_notice - frame.begun() - frame.work.waited)
+        });
+        let most = (period - MARGIN / 2.0).max(0.0);
+        leads.reduce(f64::max).map_or(most, |lead| lead.clamp(0.0, most))
+    }
+
+    /// The share of the frames that would have been late at `frame_time`, if each had started when the one before was presented.
+    ///
+    /// The CPU and the GPU work at once, on different frames. A shorter frame runs fewer ticks: with `hopeful`, all of
+    /// a frame's work is taken for ticks unless the game has said otherwise.
+    pub fn late_share(&self, frame_time: Nanos, room: Nanos, hopeful: bool) -> f64 {
+        let interval = self.interval();
+        let mut misses = 0;
+        // Both count from the frame's turn to be presented.
+        let mut submitted = 0.0_f64;
+        let mut drawn = f64::MIN;
+        for frame in self.frames() {
+            let cost = self.cost_of(frame);
+            let ticks = frame.work.ticks.unwrap_or(if hopeful { cost.cpu } else { 0.0 }).min(cost.cpu);
+            let saved = ticks * (1.0 - frame_time / frame.plan.map_or(interval, |plan| plan.gap)).max(0.0);
+            submitted = submitted.max(0.0) + cost.cpu - saved - frame_time;
+            drawn = submitted.max(drawn - frame_time) + cost.gpu;
+            if drawn > room {
+                misses += 1;
+                submitted = 0.0;
+                drawn = f64::MIN;
+            }
+        }
+        f64::from(misses) / self.len().max(1) as f64
+    }
+
+    /// The frames that began after `time`, and at least the last `count`.
+    fn since(self, time: Nanos, count: usize) -> Self {
+        let end = self.history.pushed();
+        let recent = self.history.range(self.first..end).rev().take_while(|frame| frame.begun() > time).count();
+        self.starting_at(end.saturating_sub(recent.max(count) as u64))
+    }
+
+    fn frames(&self) -> impl DoubleEndedIterator<Item = &'a Record> + Clone + use<'a> {
+        self.history.range(self.first..self.history.pushed()).filter(|frame| frame.work.submitted.is_some())
+    }
+
+    fn costs(&self) -> impl DoubleEndedIterator<Item = Cost> + Clone {
+        self.frames().map(|frame| self.cost_of(frame))
+    }
+
+    fn cost_of(&self, frame: &Record) -> Cost {
+        let work = &frame.work;
+        Cost { cpu: work.cpu(), overlap: work.first_stage.min(work.last_stage), gpu: work.gpu.unwrap_or(self.gpu) }
+    }
+
+    /// From when a frame was due to start until it was ready.
+    fn latency_of(&self, frame: &Record) -> Nanos {
+        let cost = self.cost_of(frame);
+        let Some(plan) = frame.plan.filter(|plan| plan.timing == Start::Late) else {
+            return cost.cpu + cost.overlap + cost.gpu;
+        };
+        // Waking late and presenting count too, unless they took so long that they were waits for the display.
+        let overhead = |span: Nanos| span.clamp(0.0, 2.0 * MARGIN);
+        let presenting = frame.work.presented.zip(frame.work.submitted).map_or(0.0, |(end, start)| end - start);
+        // A software driver draws inside the present, which must not count twice.
+        overhead(frame.begun() - plan.start) + cost.cpu + cost.overlap + cost.gpu.max(overhead(presenting))
+    }
+}
+
+/// Of the first few `values`, or zero.
+fn median(values: impl Iterator<Item = Nanos>) -> Nanos {
+    let mut few = [0.0; 2 * RUN + 1];
+    let count = few.iter_mut().zip(values).map(|(slot, value)| *slot = value).count();
+    few[..count].sort_unstable_by(f64::total_cmp);
+    few[count / 2]
 }

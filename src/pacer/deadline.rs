@@ -1,91 +1,75 @@
-//! How long before its refresh a frame must be presented. No system says so: it is learnt from what the frames did.
+//! How long before its refresh a frame must be ready. No system says so: it is learnt from what the frames did.
 //!
-//! The *notice* that a frame gives is the time from its present to a refresh. The display needs some, for the GPU and
-//! the compositor, and takes the frame at the first refresh that had enough.
+//! The *notice* that a frame gives is the time from its being ready to a refresh. A compositor needs some, and takes
+//! the frame at the first refresh that had enough.
 
 use super::backoff::Backoff;
-use super::units::{MILLISECOND, Nanos, SECOND};
+use crate::clock::math::{MILLISECOND, Nanos, SECOND, ceil};
 
-/// A present waits until this long after the refresh before its own has surely taken its frame.
-const CLEARANCE: Nanos = 0.5 * MILLISECOND;
-/// No frame is planned to give less notice. It covers a wake-up that is later than the recent ones were.
-const LEAST_AIM: Nanos = 1.5 * MILLISECOND;
-/// After a miss, frames aim at this much more notice than the missed one gave.
-const GUARD: Nanos = 1.5 * MILLISECOND;
-/// While frames are in time the aim falls by the larger of these, so that even a full queue drains in a second.
-const DESCENT: Nanos = 0.25 * MILLISECOND;
-const DESCENT_SHARE: f64 = 0.05;
-/// A miss that gave more notice than has done before is an accident, unless another follows within this time.
-const SECOND_MISS: Nanos = 0.5 * SECOND;
+/// A present waits until this long after the refresh before its own has surely taken its frame. Stamps that are
+/// rounded down to a millisecond put every refresh half of one too early.
+pub const CLEARANCE: Nanos = 0.75 * MILLISECOND;
+/// How late a thread may wake on a quiet machine. A plan keeps this much in hand, and a longer gap is a wait.
+pub const MARGIN: Nanos = 1.5 * MILLISECOND;
+/// While late starts are in time, each takes this share off the notice, so that even a full queue drains in a second.
+const DESCENT: f64 = 0.06;
+/// What an accident added fades by this share in each frame: slowly enough that under one frame in a hundred misses.
+const FADE: f64 = 0.004;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Deadline {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Deadline {
     /// The least notice that has been enough.
     enough: Option<Nanos>,
     /// The most that has been too little.
     too_little: Nanos,
-    last_accident: Option<(Nanos, Nanos)>,
-    /// The notice that a frame which starts late is planned to give.
+    /// The notice that a late start is planned to give, and more for misses that the deadline does not explain.
     aim: Option<Nanos>,
+    reserve: Nanos,
     /// The aim stays where a miss put it, and is then tried lower again, more and more seldom.
-    aim_rests: Backoff,
-}
-
-impl Default for Deadline {
-    fn default() -> Self {
-        let aim_rests = Backoff::new(SECOND, 256.0 * SECOND);
-        Self { enough: None, too_little: 0.0, last_accident: None, aim: None, aim_rests }
-    }
+    rest: Backoff,
 }
 
 impl Deadline {
-    /// A frame was shown `notice` after its present was called.
-    pub fn was_enough(&mut self, notice: Nanos, period: Nanos) {
-        self.enough = Some(self.enough.map_or(notice, |enough| enough.min(notice)));
+    /// A frame was shown after this `notice`, and one refresh sooner would have `missed`, if that is known.
+    pub fn learn(&mut self, notice: Nanos, missed: Option<Nanos>) {
+        let enough = self.enough.map_or(notice, |enough| enough.min(notice));
+        self.enough = Some(enough);
         if self.too_little > notice {
-            self.too_little = (notice - period).max(0.0);
+            self.too_little = 0.0;
         }
-    }
-
-    /// A refresh that was `notice` after a present had returned showed no new frame.
-    pub fn was_too_little(&mut self, notice: Nanos, now: Nanos) {
-        if self.enough.is_none_or(|enough| notice <= enough) {
-            self.too_little = self.too_little.max(notice);
-        } else if let Some((_, earlier)) = self.last_accident.filter(|&(then, _)| now - then < SECOND_MISS) {
-            self.too_little = notice.min(earlier);
-            self.enough = Some(self.too_little + GUARD);
-            self.aim = self.aim.map(|aim| aim.max(self.too_little + GUARD));
-            self.aim_rests.start(now);
-            self.last_accident = None;
-        } else {
-            self.last_accident = Some((now, notice));
-        }
+        // A miss that gave as much notice as has done before is an accident.
+        self.too_little = self.too_little.max(missed.filter(|&missed| missed < enough - CLEARANCE).unwrap_or(0.0));
     }
 
     /// A frame that started late was shown as planned.
     pub fn aim_was_met(&mut self, now: Nanos) {
-        if !self.aim_rests.is_running(now) {
-            let aim = self.aim();
-            self.aim = Some((aim - DESCENT.max(aim * DESCENT_SHARE)).max(LEAST_AIM));
+        self.reserve *= 1.0 - FADE;
+        if !self.rest.is_running(now) {
+            let aim = self.aim() - self.reserve;
+            self.aim = Some(aim * (1.0 - DESCENT));
             // What was too little may have been an accident, and only trying it again can tell.
-            if self.aim() < self.too_little + GUARD {
+            if aim < self.too_little + MARGIN {
                 self.too_little = 0.0;
             }
         }
     }
 
-    /// A frame that started late missed its refresh, which was `notice` after its present.
+    /// A frame that started late missed its refresh, which was `notice` after it was ready.
     pub fn aim_was_missed(&mut self, notice: Nanos, now: Nanos) {
-        let was_slow = notice < self.aim() - CLEARANCE;
-        let was_accident = self.enough.is_some_and(|enough| notice > enough + CLEARANCE);
-        if !was_slow && !was_accident {
-            self.aim = Some(notice + GUARD);
-            self.aim_rests.start(now);
+        if notice < self.aim() - CLEARANCE {
+            return;
+        }
+        let is_descending = !self.rest.is_running(now) && self.aim > Some(MARGIN);
+        if !is_descending && notice > self.delay() + CLEARANCE {
+            self.reserve += MARGIN / 2.0;
+        } else {
+            self.aim = Some(notice + MARGIN);
+            self.rest.start(now, 4.0 * SECOND);
         }
     }
 
     pub fn aim(&self) -> Nanos {
-        self.aim.or(self.enough).unwrap_or(0.0).max(LEAST_AIM)
+        self.aim.unwrap_or(self.delay() + 2.0 * MARGIN).max(MARGIN) + self.reserve
     }
 
     /// With less notice than this, a frame is sure to miss.
@@ -93,17 +77,15 @@ impl Deadline {
         self.too_little
     }
 
-    /// With variable refresh, the time from a present to the picture.
+    /// With variable refresh, the time from a frame's being ready to its picture.
     pub fn delay(&self) -> Nanos {
         self.enough.unwrap_or(0.0)
     }
 
     /// The most notice that a frame can give without the risk that the refresh before its own takes it.
     pub fn most_notice(&self, period: Nanos) -> Nanos {
-        match self.enough {
-            Some(enough) => enough.max(self.too_little + period - CLEARANCE),
-            // Without stamps the phase of the refreshes is a guess, so keep well clear of it.
-            None => 0.75 * period,
-        }
+        let least = self.too_little + period - CLEARANCE;
+        // What that lacks are whole refreshes in a queue.
+        least + ceil((self.delay() - least - CLEARANCE) / period).max(0.0) * period
     }
 }

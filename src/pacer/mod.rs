@@ -1,41 +1,36 @@
 //! The pacer: decides when each frame starts, is presented and is seen. See docs/pacing.md.
 
-mod aftermath;
 mod backoff;
 mod backstop;
 mod call;
 mod costs;
 mod deadline;
-mod display;
-mod engine;
+mod evidence;
 mod frame_log;
+mod limiter;
+mod outcome;
 mod pace;
 mod planner;
-mod record;
+mod rate_control;
+mod rates;
+mod scheduler;
 mod settings;
+mod situation;
 mod status;
-mod tempo;
-mod trust;
-mod units;
 
 use core::time::Duration;
 
-use crate::{Basis, Frame, FrameClock, Rate, Stamp, Timestamp};
+use crate::clock::drift_limit::catch_up;
+use crate::clock::history::{Plan, Work};
+use crate::clock::math::{duration, instant, nanos};
+use crate::{Frame, FrameClock, Rate, Stamp, Timestamp};
 pub use call::PacerCall;
-use engine::{Engine, Wishes};
+use deadline::MARGIN;
 pub use frame_log::FrameLog;
 pub use pace::{Backstop, Pace, PaceChoice, ParsePaceError};
-use record::Plan;
+use scheduler::{Scheduler, bounded};
 pub(crate) use settings::Settings;
 pub use status::{PaceReason, PaceState, PaceStatus};
-use units::{MILLISECOND, Nanos, duration, nanos};
-
-/// A frame that was late leaves the game behind the display. Catching up at once would be a second jerk, so up to this
-/// much is made up for by running faster, by a share that is under half of what counts as a judder.
-const MAX_ARREARS: Nanos = 50.0 * MILLISECOND;
-const CATCH_UP: f64 = 0.04;
-/// Each frame makes up for this much of what is left, so that noise in the stamps does not reach the deltas.
-const EASING: f64 = 0.125;
 
 /// A [`FrameClock`] that also decides when each frame is shown, so that motion stays even under load.
 ///
@@ -65,13 +60,8 @@ const EASING: f64 = 0.125;
 #[derive(Clone, Debug, Default)]
 pub struct Pacer {
     clock: FrameClock,
-    engine: Engine,
+    scheduler: Scheduler,
     pub(crate) settings: Settings,
-    advertised: Option<Rate>,
-    /// The first frame's reading, from which the engine counts.
-    origin: Option<Timestamp>,
-    /// The moment that the last frame was drawn for, if it was planned.
-    drawn_for: Option<Nanos>,
 }
 
 impl Pacer {
@@ -104,18 +94,14 @@ impl Pacer {
 
     /// The rate that the monitor claims.
     pub fn advertised_rate(&self) -> Option<Rate> {
-        self.advertised
+        self.clock.display.advertised_rate()
     }
 
     /// Gives the rate that the monitor claims, and again when the window moves to another one. It may be wrong.
     ///
     /// Paced frames cannot show that the display has become twice as fast, so give it if you can.
     pub fn set_advertised_rate(&mut self, rate: Option<Rate>) {
-        if rate != self.advertised {
-            self.advertised = rate;
-            self.clock.set_advertised_rate(rate);
-            self.engine.move_to_display(rate.map(|rate| nanos(rate.period())));
-        }
+        self.clock.set_advertised_rate(rate);
     }
 
     /// When the pacer stands in for vsync.
@@ -170,17 +156,23 @@ impl Pacer {
 
     /// What the pacer is doing, and why.
     pub fn status(&self) -> PaceStatus {
-        match self.choice() {
-            Some(_) => PaceStatus { state: PaceState::Paced, reason: PaceReason::Cpu },
-            None => PaceStatus::default(),
-        }
+        self.scheduler.status(&self.clock, self.settings)
     }
 
     /// Says how long the GPU worked on `frame`. It may come frames late, or never.
-    pub fn gpu_time(&mut self, _frame: u64, _busy: Duration) {}
+    pub fn gpu_time(&mut self, frame: u64, busy: Duration) {
+        if let Some(work) = self.work_of(frame) {
+            work.gpu = Some(nanos(busy));
+            self.scheduler.newest_gpu_time = self.scheduler.newest_gpu_time.max(Some(frame));
+        }
+    }
 
     /// Says that `span` of the work of `frame` went into ticks, of which a shorter frame runs fewer.
-    pub fn ticked(&mut self, _frame: u64, _span: Duration) {}
+    pub fn ticked(&mut self, frame: u64, span: Duration) {
+        if let Some(work) = self.work_of(frame) {
+            *work.ticks.get_or_insert(0.0) += nanos(span);
+        }
+    }
 
     /// Forgets all that was measured, as after loading a level. The settings are kept, and frame ids run on.
     pub fn reset(&mut self) {
@@ -192,43 +184,50 @@ impl Pacer {
         &self.clock
     }
 
-    /// What was decided for the last frame. `None` while the loop is left to vsync.
+    /// What was decided for the last frame. `None` while the loop is left to vsync, or only held to an exact cap.
     pub fn choice(&self) -> Option<PaceChoice> {
-        let frame = self.engine.last_frame()?;
+        let frame = self.clock.history.last()?;
         let Plan { frame_time, refreshes, seen_at, .. } = frame.plan?;
-        Some(PaceChoice { frame_time: duration(frame_time), refreshes, lead: duration(seen_at - frame.begun) })
+        Some(PaceChoice { frame_time: duration(frame_time), refreshes, lead: duration(seen_at - frame.begun()) })
     }
 
     /// Takes a stamp, in the order of arrival.
     pub fn observe(&mut self, stamp: Stamp) {
         self.clock.observe(stamp);
-        match stamp {
-            Stamp::Shown { frame, at } => self.engine.shown(frame, self.since_origin(at)),
-            Stamp::Refresh { at } => self.engine.refreshed(self.since_origin(at)),
-            Stamp::Discarded { .. } => {}
-        }
     }
 
     /// How long to sleep before the next frame. Read input after the sleep, or it is as old as ever.
     ///
     /// It changes nothing, so ask again if you wake early. The frame before need not have been presented yet.
     pub fn wait_before_frame(&self, now: Timestamp) -> Duration {
-        let now = self.since_origin(now);
-        duration(self.engine.next_start(self.wishes(), now) - now)
+        let now = instant(now);
+        let plan = self.scheduler.plan(&self.clock, self.settings, now);
+        duration(self.scheduler.wait(&self.clock, self.settings, plan, now))
     }
 
     /// Starts a frame, as [`FrameClock::begin_frame`] does. While frames are paced, its delta is a decision.
     pub fn begin_frame(&mut self, now: Timestamp) -> Frame {
-        let origin = *self.origin.get_or_insert(now);
-        let begun = self.since_origin(now).max(self.engine.last_frame().map_or(0.0, |frame| frame.begun));
-        let plan = self.engine.plan(self.wishes(), begun);
-        self.drawn_for = plan.map(|plan| self.moment_to_draw(&plan));
-        let frame = match self.drawn_for {
-            Some(moment) => self.clock.begin_planned_frame(now, origin + duration(moment)),
+        let work = Work {
+            was_rushed: nanos(self.wait_before_frame(now)) > 2.0 * MARGIN,
+            was_delayed: self.had_to_wait(),
+            was_hidden: self.settings.hidden,
+            ..Work::default()
+        };
+        let begun = instant(self.clock.take_reading(now));
+        if self.clock.history.last().is_none() {
+            self.scheduler.reset(self.clock.history.pushed());
+        }
+        self.scheduler.settle(&mut self.clock, self.settings, begun);
+        let plan = self.scheduler.plan(&self.clock, self.settings, begun);
+        let frame = match plan {
+            Some(plan) => self.clock.begin_planned_frame(now, self.moment_to_draw(plan)),
             None => self.clock.begin_frame(now),
         };
-        let estimated_period = self.clock.refresh_period().filter(|_| frame.basis == Basis::Estimated);
-        self.engine.begin(self.wishes(), begun, plan, estimated_period.map(nanos));
+        if let Some(record) = self.clock.history.get_mut(frame.id) {
+            record.plan = plan;
+            record.work = work;
+        }
+        self.scheduler.begin_frame(&self.clock, self.settings, instant(now), begun);
         frame
     }
 
@@ -236,31 +235,46 @@ impl Pacer {
     ///
     /// Call it before waiting for that thread. The slower of the two then sets the rate, and not their sum.
     pub fn hand_over(&mut self, frame: u64, now: Timestamp) {
-        self.engine.hand_over(frame, self.since_origin(now));
+        if let Some(record) = self.clock.history.get_mut(frame) {
+            record.work.first_stage = (instant(now) - record.begun()).max(0.0);
+        }
     }
 
     /// Says that `frame` has just spent `span` waiting for the swap chain, which is no part of its cost.
     ///
     /// Only a loop that acquires its texture after [`begin_frame`](Self::begin_frame) needs this.
     pub fn waited(&mut self, frame: u64, span: Duration) {
-        self.engine.waited(frame, nanos(span));
+        if let Some(work) = self.work_of(frame) {
+            work.waited += nanos(span);
+        }
     }
 
     /// Says that the work of `frame` is submitted, and returns how long to sleep before presenting it.
+    ///
+    /// Ask again if you wake early: only the first call ends the work.
     pub fn wait_before_present(&mut self, frame: u64, now: Timestamp) -> Duration {
-        let now = self.since_origin(now);
-        duration(self.engine.release(frame, now) - now)
+        let now = instant(now);
+        let before = self.clock.history.get(frame.wrapping_sub(1)).and_then(|before| before.work.presented);
+        let Some(record) = self.clock.history.get_mut(frame) else { return Duration::ZERO };
+        if record.work.submitted.is_none() {
+            // A thread that draws cannot have begun on this frame while the one before was still with it.
+            let stage_begun = (record.begun() + record.work.first_stage).max(before.unwrap_or(0.0));
+            record.work.last_stage = (now - stage_begun - record.work.waited).max(0.0);
+            record.work.submitted = Some(now);
+        }
+        record.plan.and_then(|plan| Some(duration(bounded(plan.release? - now, plan.frame_time)))).unwrap_or_default()
     }
 
     /// Says that the present of `frame` has returned.
     pub fn presented(&mut self, frame: u64, now: Timestamp) {
-        self.engine.presented(frame, self.since_origin(now));
+        if let Some(work) = self.work_of(frame) {
+            work.presented = Some(instant(now));
+        }
     }
 
     /// Takes back a frame that was begun and will never be presented. See [`FrameClock::cancel_frame`].
     pub fn cancel_frame(&mut self, frame: u64) {
         self.clock.cancel_frame(frame);
-        self.engine.cancel(frame);
     }
 
     /// Makes the call, and returns the wait that it asks for: zero, but for [`PacerCall::Submitted`].
@@ -282,25 +296,26 @@ impl Pacer {
     ///
     /// Then leave out winit's `pre_present_notify`, which would hold the next redraw back until it has.
     pub fn runs_ahead(&self) -> bool {
-        self.engine.runs_ahead()
+        self.scheduler.runs_ahead(self.clock.history.last().and_then(|frame| frame.plan))
     }
 
-    fn wishes(&self) -> Wishes {
-        let cap = if self.settings.is_pacing() { self.settings.cap() } else { 0.0 };
-        Wishes { pace: self.settings.pace, cap, backstop: self.settings.backstop }
+    /// Whether the frame that is about to begin was kept waiting when the one before had ended.
+    fn had_to_wait(&self) -> bool {
+        let Some(before) = self.clock.history.last() else { return false };
+        let ended = before.work.presented.unwrap_or(before.begun());
+        !self.wait_before_frame(Timestamp::from_duration(duration(ended))).is_zero()
     }
 
-    fn since_origin(&self, at: Timestamp) -> Nanos {
-        at.nanos_after(self.origin.unwrap_or(at))
+    fn work_of(&mut self, frame: u64) -> Option<&mut Work> {
+        Some(&mut self.clock.history.get_mut(frame)?.work)
     }
 
-    fn moment_to_draw(&self, plan: &Plan) -> Nanos {
-        let Some(before) = self.drawn_for else { return plan.seen_at };
-        let arrears = plan.seen_at - (before + plan.gap);
-        if arrears.abs() > MAX_ARREARS {
-            return plan.seen_at;
-        }
-        let most = CATCH_UP * plan.frame_time;
-        before + plan.gap + (EASING * arrears).clamp(-most, most)
+    /// The planned moment, unless a late frame has left the game behind the display.
+    fn moment_to_draw(&self, plan: Plan) -> Timestamp {
+        let Some(before) = self.clock.history.last().and_then(|frame| frame.planned) else {
+            return Timestamp::from_duration(duration(plan.seen_at));
+        };
+        let arrears = plan.seen_at - plan.gap - instant(before);
+        before + duration(plan.gap + catch_up(arrears, plan.frame_time))
     }
 }

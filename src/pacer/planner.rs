@@ -1,94 +1,127 @@
-//! Turns a chosen frame time into the three moments of a frame: its start, its present and its picture.
+//! Follows the frames that are on their way to the screen, and gives the next its start, its present and its picture.
 
-use super::costs::Cost;
-use super::deadline::Deadline;
-use super::display::Refreshes;
-use super::record::{Plan, Record};
-use super::units::{MILLISECOND, Nanos};
+use super::costs::Forecast;
+use super::deadline::{CLEARANCE, Deadline, MARGIN};
+use super::rates::Rates;
+use crate::clock::history::{Fate, Plan, Record, Start};
+use crate::clock::math::{Nanos, instant};
 
-/// A frame that is held for a variable display, or for a cap, is planned to be ready this long before its present.
-const MARGIN: Nanos = MILLISECOND;
+/// No swap chain holds more frames than this.
+const DEEPEST_QUEUE: f64 = 4.0;
 
-/// When frames start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Start {
-    /// As soon as the frame before is presented, so that a cheap frame leaves time for a dear one.
-    Early,
-    /// In time to be presented at the earliest moment.
-    InTime,
-    /// In time to be presented at the last.
-    Late,
+/// When a frame passed each stage, as far as is known, and else when it should.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub drawn: Nanos,
+    /// When its present was called.
+    pub released: Nanos,
+    pub seen: Nanos,
+}
+
+impl Progress {
+    pub fn ready(self) -> Nanos {
+        self.drawn.max(self.released)
+    }
 }
 
 /// How frames are paced for now.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Planner {
+pub struct Tactic {
     pub frame_time: Nanos,
-    /// `None` with variable refresh.
-    pub refreshes: Option<u32>,
-    pub start: Start,
-    /// How long before its present a frame must start, to be sure of it.
-    pub head_start: Nanos,
-    /// How long before their refresh frames may be presented, if they then wait their turn in a queue.
-    pub queue: Nanos,
-    pub typical: Cost,
+    pub timing: Start,
+    /// Whether presents wait for their turn. At the full rate the swap chain sees to that, and keeps all its depth.
+    pub holds: bool,
 }
 
-impl Planner {
-    /// Plans a frame for a fixed display, after the `earlier` ones, oldest first. It begins no sooner than `now`.
-    pub fn on_refreshes<'a>(
-        &self,
-        earlier: impl Iterator<Item = &'a Record>,
-        refreshes: Refreshes,
-        deadline: &Deadline,
-        now: Nanos,
-    ) -> Plan {
-        let reachable = |presented: Nanos| refreshes.first_from(presented + deadline.least_notice());
-        let mut last_seen = None;
-        for frame in earlier {
-            let planned = frame.plan.map_or(f64::MIN, |plan| plan.seen_at);
-            let queued = last_seen.map_or(f64::MIN, |seen| seen + refreshes.period);
-            let presented = frame.presented.or(frame.released).unwrap_or(frame.begun + self.typical.total);
-            let seen = frame.shown.unwrap_or_else(|| queued.max(reachable(presented)));
-            last_seen = Some(refreshes.nearest(seen.max(planned)));
-        }
-        let last_seen = last_seen.unwrap_or_else(|| refreshes.nearest(now));
-        let in_turn = refreshes.nearest(last_seen + self.frame_time);
-        let seen_at = in_turn.max(reachable(now + self.typical.total));
+#[derive(Clone, Copy)]
+pub struct Planner<'a> {
+    pub rates: Rates,
+    pub deadline: &'a Deadline,
+    pub forecast: Forecast,
+}
 
-        let most_notice = deadline.most_notice(refreshes.period).max(self.queue);
-        let start = match self.start {
-            Start::Late => (in_turn - deadline.aim() - self.head_start).max(self.earliest(in_turn - most_notice)),
-            _ => self.start_for(in_turn - most_notice),
+impl Planner<'_> {
+    /// The progress of `frame`, which comes after `before`.
+    pub fn follow(&self, before: Progress, frame: &Record) -> Progress {
+        let typical = self.forecast.typical;
+        let work = &frame.work;
+        let submitted = work.submitted.unwrap_or((frame.begun() + typical.overlap).max(before.released) + typical.cpu);
+        let held_until = frame.plan.and_then(|plan| plan.release).unwrap_or(0.0);
+        let released = submitted.max(held_until).min(work.presented.unwrap_or(f64::MAX));
+        let drawn = submitted.max(before.drawn) + work.gpu.unwrap_or(typical.gpu);
+        let ready = drawn.max(released);
+        let seen = match (frame.fate, self.rates) {
+            (Fate::Shown(at), Rates::Fixed(refreshes)) => refreshes.nearest(instant(at)),
+            (Fate::Shown(at), Rates::Variable { .. }) => instant(at),
+            (Fate::Dropped, _) => frame.plan.map_or(before.seen, |plan| plan.seen_at),
+            (Fate::Unknown, Rates::Fixed(refreshes)) => {
+                let reached = refreshes.first_from(ready + self.least_notice(frame.plan.map(|plan| plan.timing)));
+                // A present may return only when its frame is shown, but no later.
+                let returned = refreshes.first_from(work.presented.unwrap_or(0.0) - MARGIN);
+                let queued = refreshes.nearest(before.seen + refreshes.period);
+                reached.max(returned).max(queued.min(reached + DEEPEST_QUEUE * refreshes.period))
+            }
+            (Fate::Unknown, Rates::Variable { .. }) => ready + self.deadline.delay(),
         };
-        self.plan(start, seen_at - most_notice, seen_at, seen_at - last_seen)
+        // Times that a GPU reports too long must not add up.
+        let latest = submitted + DEEPEST_QUEUE * typical.gpu.max(work.gpu.unwrap_or(0.0));
+        Progress { drawn: drawn.min(seen).min(latest), released, seen }
     }
 
-    /// Plans a frame for a display that shows it when it comes, after the frame `before`.
-    pub fn following(&self, before: Option<&Record>, deadline: &Deadline, now: Nanos) -> Plan {
-        let last_release = before.map_or(now, |before| {
-            let planned = before.plan.map_or(f64::MIN, |plan| plan.release);
-            before.released.unwrap_or_else(|| planned.max(before.begun + self.typical.total))
-        });
-        let in_turn = last_release + self.frame_time;
-        let release = in_turn.max(now + self.typical.total);
-        self.plan(self.start_for(in_turn), release, release + deadline.delay(), release - last_release)
-    }
-
-    fn start_for(&self, release: Nanos) -> Nanos {
-        match self.start {
-            Start::Early => self.earliest(release),
-            Start::InTime | Start::Late => (release - self.head_start - MARGIN).max(self.earliest(release)),
+    /// Puts the first planned frame off until it has all the time that later ones get, and the GPU has caught up.
+    pub fn make_way(&self, tactic: Tactic, before: Progress, now: Nanos) -> Progress {
+        let before = Progress { released: before.ready(), ..before };
+        let delay = (now - self.plan(tactic, before, now).start - MARGIN).max(0.0);
+        match self.rates {
+            Rates::Fixed(refreshes) => {
+                Progress { seen: refreshes.first_from(before.seen + delay - CLEARANCE), ..before }
+            }
+            Rates::Variable { .. } => Progress { released: before.released + delay, ..before },
         }
     }
 
-    /// When the frame before is presented, or sooner by as much as two threads overlap.
-    fn earliest(&self, release: Nanos) -> Nanos {
-        release - self.frame_time - (self.typical.total - self.typical.slowest_stage)
+    /// Plans the frame after `before`, which begins no sooner than `now`.
+    pub fn plan(&self, tactic: Tactic, before: Progress, now: Nanos) -> Plan {
+        let Tactic { frame_time, timing, holds } = tactic;
+        let Forecast { typical, head_start } = self.forecast;
+        let submitted = (now + typical.overlap).max(before.released) + typical.cpu;
+        let (in_turn, seen_at, gap, notice) = match self.rates {
+            Rates::Fixed(refreshes) => {
+                let in_turn = refreshes.nearest(before.seen + frame_time);
+                let drawn = submitted.max(before.drawn) + typical.gpu;
+                let seen_at = in_turn.max(refreshes.first_from(drawn + self.least_notice(Some(timing))));
+                (
+                    in_turn,
+                    seen_at,
+                    seen_at - refreshes.nearest(before.seen),
+                    self.deadline.most_notice(refreshes.period),
+                )
+            }
+            Rates::Variable { .. } => {
+                let delay = self.deadline.delay();
+                let in_turn = before.released + frame_time;
+                let release = in_turn.max(submitted);
+                (in_turn + delay, release + delay, release - before.released, delay)
+            }
+        };
+        let earliest = in_turn - notice - frame_time - typical.overlap;
+        let start = match timing {
+            Start::Early if !holds => earliest - DEEPEST_QUEUE * frame_time,
+            Start::Early => earliest,
+            Start::InTime => earliest.max(in_turn - notice - head_start - MARGIN),
+            Start::Late => earliest.max(in_turn - self.deadline.aim() - head_start),
+        };
+        let release =
+            holds.then_some(seen_at - if timing == Start::Late { notice.max(self.deadline.aim()) } else { notice });
+        Plan { start, release, seen_at, gap, frame_time, refreshes: self.rates.refreshes_in(frame_time), timing }
     }
 
-    fn plan(&self, start: Nanos, release: Nanos, seen_at: Nanos, gap: Nanos) -> Plan {
-        let Self { frame_time, refreshes, .. } = *self;
-        Plan { start, release, seen_at, gap, frame_time, refreshes, starts_late: self.start == Start::Late }
+    /// What a frame is taken to need, such that a held one reaches the refresh that it is held for and no earlier one.
+    pub fn least_notice(&self, timing: Option<Start>) -> Nanos {
+        let period = self.rates.shortest();
+        match timing {
+            Some(Start::Late) => self.deadline.least_notice(),
+            _ => self.deadline.most_notice(period) - period + CLEARANCE,
+        }
     }
 }

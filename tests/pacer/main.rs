@@ -1,6 +1,13 @@
-//! The pacer on virtual time, through the library's public API.
+//! The pacer on the simulated machine, and under any calls at all.
 
+mod calls;
+mod caps;
 mod fail_safe;
+mod gpu;
 mod lag;
 mod load;
+mod machines;
+mod properties;
+mod recovery;
 mod rig;
+mod sweep;

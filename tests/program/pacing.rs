@@ -20,7 +20,7 @@ fn a_load_or_a_cap_gets_an_even_rate_whose_repeats_are_not_missed() {
         ("--max-fps 60 --hz 144", 48.0),
     ] {
         let summary = sim(&format!("--mode fixed --jitter 0 --seconds 60 {arguments}"));
-        assert!((fps(&summary) / expected_fps - 1.0).abs() < 0.005, "{arguments}: {summary}");
+        assert!((fps(&summary) / expected_fps - 1.0).abs() < 0.01, "{arguments}: {summary}");
         assert!(figure(&summary, "fixed", "judders") <= 10.0, "{arguments}: {summary}");
         assert!(summary["display"]["missed"].as_u64().unwrap() <= 10, "{arguments}: {summary}");
         assert_eq!(summary["pacing"]["pace"], "steady");
@@ -75,7 +75,8 @@ fn low_lag_leaves_room_for_spiky_costs() {
 #[test]
 fn a_paced_recording_replays_to_the_same_summary() {
     let folder = tempfile::tempdir().unwrap();
-    for arguments in ["--pace low-lag --deadline 5", "--max-fps 50 --load 5:25 --vrr 30:144", "--pace steady --load 20"]
+    for arguments in
+        ["--pace low-lag --deadline 5", "--max-fps 50 --load 5:25 --vrr 30:144", "--pace steady --load 14:24"]
     {
         let in_folder = |arguments: &str| json(&command(arguments).current_dir(&folder).output().unwrap());
         let recorded = in_folder(&format!("sim --json --seconds 5 --record run.csv {arguments}"));

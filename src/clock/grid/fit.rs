@@ -1,7 +1,7 @@
 //! One guess at the grid, and how well the instants keep to it.
 
 use super::line::Line;
-use super::wander::Wander;
+use super::random_walk::RandomWalk;
 use crate::Timestamp;
 use crate::clock::math::{follow, round};
 
@@ -32,7 +32,7 @@ pub(super) struct Fit {
     /// The mean change of the residual from sample to sample. Unlike the residual, it stays small when the
     /// samples wander off, so wandering does not widen the tolerance.
     noise: f64,
-    wander: Wander,
+    random_walk: RandomWalk,
     /// The recent share of outliers.
     doubt: f64,
 }
@@ -65,7 +65,7 @@ impl Fit {
             inliers: samples.len() as u32,
             residual: before,
             noise,
-            wander: Wander::default(),
+            random_walk: RandomWalk::default(),
             doubt: 0.0,
         })
     }
@@ -78,7 +78,7 @@ impl Fit {
         let step = (residual - self.residual).abs().min(2.0 * tolerance);
         let is_inlier = refreshes >= 1.0 && residual.abs() <= tolerance;
         if is_inlier {
-            self.wander.add(at.nanos_after(self.line.newest()), residual, step);
+            self.random_walk.add(at.nanos_after(self.line.newest()), residual, step);
             self.line.extend(at, refreshes);
             self.inliers = self.inliers.saturating_add(1);
         }
@@ -100,7 +100,7 @@ impl Fit {
         self.inliers >= LONG_HELD
     }
 
-    pub fn wanders(&self) -> bool {
-        self.wander.is_evident()
+    pub fn is_random_walk(&self) -> bool {
+        self.random_walk.is_evident()
     }
 }

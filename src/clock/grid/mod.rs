@@ -2,17 +2,19 @@
 
 mod fit;
 mod line;
+mod random_walk;
 mod search;
-mod wander;
 
 use core::time::Duration;
 
-use super::math::round;
+use super::math::{Nanos, SECOND, ceil, fold, instant, round};
 use crate::{Rate, Timestamp};
 use fit::Fit;
 pub(super) use line::Line;
 use search::{Recent, WINDOW};
 
+/// Faster displays are found where the evidence is plain, but never guessed at.
+pub const FASTEST_DISPLAY: Nanos = SECOND / 600.0;
 /// How far from their refresh stamps can lie, in periods: half a millisecond of wobble at 360 Hz.
 const STAMP_OFFSET: f64 = 0.2;
 /// The same for readings: two milliseconds of jitter at 240 Hz, with room for the fit to be off.
@@ -22,7 +24,7 @@ const RIVAL_DIFFERENCE: f64 = 0.08;
 /// A broken grid that had lasted is kept for this many samples, since a burst of late ones often ends on the same grid.
 const PATIENCE: u32 = 16;
 /// More samples than chance puts on a grid.
-const SAMPLES_TO_CONFIRM: u32 = 24;
+pub(super) const SAMPLES_TO_CONFIRM: u32 = 24;
 /// What wanders and yet keeps to a line for this many samples is a display after all.
 const SAMPLES_TO_CONFIRM_WANDERING: u32 = 1000;
 /// Windows claims 59 Hz for 59.94.
@@ -31,6 +33,23 @@ const CLAIM_TOLERANCE_HZ: f64 = 1.0;
 /// has lasted, and the costly search runs less often.
 const IDLE_AFTER: u64 = 128;
 const IDLE_SEARCH_INTERVAL: u64 = 4;
+
+/// The instants `anchor + n * period`.
+#[derive(Clone, Copy, Debug)]
+pub struct Refreshes {
+    pub anchor: Nanos,
+    pub period: Nanos,
+}
+
+impl Refreshes {
+    pub fn nearest(self, at: Nanos) -> Nanos {
+        at - fold(at - self.anchor, self.period)
+    }
+
+    pub fn first_from(self, at: Nanos) -> Nanos {
+        self.anchor + ceil((at - self.anchor) / self.period) * self.period
+    }
+}
 
 /// Where an instant fell: the result of [`RefreshGrid::add`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -166,6 +185,11 @@ impl RefreshGrid {
         Some(at + Duration::from_nanos(round(line.snap(at, line.period() / 2.0 + 1.0)) as u64))
     }
 
+    /// The refreshes around `at`, once the period is confirmed.
+    pub(super) fn refreshes_near(&self, at: Timestamp) -> Option<Refreshes> {
+        Some(Refreshes { period: self.confirmed_period()?, anchor: instant(self.nearest(at)?) })
+    }
+
     pub(super) fn line(&self) -> Option<&Line> {
         match &self.state {
             State::Held(fit) => Some(&fit.line),
@@ -183,6 +207,11 @@ impl RefreshGrid {
         self.confirmed_period().is_some() && self.state.fit().is_some_and(Fit::has_lasted)
     }
 
+    /// Whether the latest instants keep to a grid as a display's do, confirmed or not.
+    pub(crate) fn may_be_a_display(&self) -> bool {
+        matches!(self.state, State::Held(fit) if !fit.is_random_walk() && fit.line.period() > FASTEST_DISPLAY)
+    }
+
     /// Whether a grid is to be expected: at the start, and where one has lasted lately.
     pub(super) fn is_likely(&self) -> bool {
         self.samples_since_lasting_grid <= IDLE_AFTER
@@ -190,7 +219,7 @@ impl RefreshGrid {
 
     fn confirmed_period(&self) -> Option<f64> {
         let State::Held(fit) = &self.state else { return None };
-        let is_unlikely = fit.wanders() || !self.is_likely();
+        let is_unlikely = fit.is_random_walk() || !self.is_likely();
         let is_suspect = is_unlikely && self.is_as_advertised() != Some(true);
         let needed = if is_suspect { SAMPLES_TO_CONFIRM_WANDERING } else { SAMPLES_TO_CONFIRM };
         (fit.inliers >= needed).then(|| fit.line.period())
@@ -200,7 +229,7 @@ impl RefreshGrid {
         let Some(mut fit) = self.state.fit().copied() else { return Placement::Off };
         let is_inlier = fit.add(at, self.max_offset);
         self.state = self.state.after(fit);
-        if fit.has_lasted() && !fit.wanders() {
+        if fit.has_lasted() && !fit.is_random_walk() {
             self.samples_since_lasting_grid = 0;
         }
         if is_inlier { Placement::On } else { Placement::Off }
@@ -222,7 +251,7 @@ impl RefreshGrid {
         let ratio = advertised.as_hz() * fit.line.period() / 1e9;
         let factor = if ratio >= 1.0 { round(ratio) } else { 1.0 / round(1.0 / ratio) };
         let period = fit.line.period() / factor;
-        if factor == 1.0 || !agrees(period, advertised) || fit.inliers < SAMPLES_TO_CONFIRM || fit.wanders() {
+        if factor == 1.0 || !agrees(period, advertised) || fit.inliers < SAMPLES_TO_CONFIRM || fit.is_random_walk() {
             return None;
         }
         Fit::through(&self.recent.newest::<WINDOW>()?, period, self.max_offset / 2.0)?;

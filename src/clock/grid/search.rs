@@ -1,5 +1,6 @@
 //! Looks for the slowest grid that fits the latest instants. The fewer they are, the better they must agree.
 
+use super::FASTEST_DISPLAY;
 use super::fit::Fit;
 use crate::Timestamp;
 use crate::clock::math::round;
@@ -49,7 +50,9 @@ fn finer_than_the_gaps(recent: &Recent, tolerance: f64) -> Option<Fit> {
     // Across a change of rate, a common multiple of both rates fits too. Each half alone then fits a slower grid.
     let (older, newer) = samples.split_at(WINDOW / 2);
     let period = fit.line.period();
-    (needs_every_refresh(older, period) && needs_every_refresh(newer, period)).then_some(fit)
+    // Times that are rounded all lie on the grid of their clock's steps.
+    (period > FASTEST_DISPLAY && needs_every_refresh(older, period) && needs_every_refresh(newer, period))
+        .then_some(fit)
 }
 
 fn needs_every_refresh(samples: &[Timestamp], period: f64) -> bool {

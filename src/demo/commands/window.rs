@@ -38,7 +38,7 @@ fn simulate(args: &WindowArgs, why: Error) -> Result<()> {
     for hz in [60, 144] {
         print(&format!("\n== Simulated {hz} Hz display ==\n"))?;
         let mut session = Session::new(output, None, &[])?;
-        let simulation = Simulation { workload: workload.clone(), ..Simulation::new(Rate::hz(hz), length) };
+        let simulation = Simulation::of(Rate::hz(hz), length, &settings, workload.clone());
         simulation.run(&settings, |event| session.handle(event));
         session.finish()?;
     }

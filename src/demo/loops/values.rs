@@ -121,6 +121,15 @@ pub fn stall(text: &str) -> Parsed<(Duration, Duration)> {
     pair(text, (':', "S:MS"), moment, |ms| millis(ms, 0.0..=43_200_000.0))
 }
 
+pub fn stretch(text: &str) -> Parsed<(Duration, Duration)> {
+    pair(text, (':', "S:LENGTH"), moment, seconds)
+}
+
+pub fn burst(text: &str) -> Parsed<(Duration, (Duration, Duration))> {
+    let form = (':', "S:LENGTH:MS");
+    pair(text, form, moment, |rest| pair(rest, form, seconds, work))
+}
+
 pub fn size(text: &str) -> Parsed<(u32, u32)> {
     let side = |text: &str| whole(text, 1..=16_384).map(|pixels| pixels as u32);
     pair(&text.to_ascii_lowercase(), ('x', "WxH"), side, side)

@@ -293,6 +293,7 @@ impl Live {
     }
 
     fn tell(&mut self, event: &Event) {
+        self.pacer.take_inputs().iter().for_each(|input| self.session.handle(input));
         self.pacer.handle(event);
         self.session.handle_watching(event, |frame| self.stage.history.add(frame));
     }

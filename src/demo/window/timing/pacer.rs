@@ -9,7 +9,7 @@ use crate::demo::loops::pacing::Decision;
 use crate::demo::window::flags::WindowArgs;
 use crate::demo::window::system::monitors;
 use crate::demo::window::system::screen::Screen;
-use crate::{Backstop, PaceStatus, Pacer, Stamp, Timestamp, stamps};
+use crate::{Backstop, PaceStatus, Pacer, PacerCall, Stamp, Timestamp, stamps};
 
 /// A browser's main thread cannot sleep.
 const CAN_SLEEP: bool = !cfg!(target_family = "wasm");
@@ -22,6 +22,8 @@ pub struct WindowPacer {
     /// `--stamps estimate` hides stamps from pacing, but not from the stand-in for vsync.
     hides_stamps: bool,
     has_stamps: bool,
+    /// The pacer's inputs, until the session has been told of them.
+    inputs: Vec<Event>,
 }
 
 impl WindowPacer {
@@ -30,10 +32,11 @@ impl WindowPacer {
         let has_callbacks = monitors::is_wayland(&screen.window) || cfg!(target_family = "wasm");
         let never_blocks = cfg!(all(unix, not(target_vendor = "apple"))) && screen.is_software();
         let mut pacer = Pacer::default();
+        pacer.set_vsync(vsync);
         if vsync && !has_callbacks {
             pacer.set_backstop(if never_blocks { Backstop::Always } else { Backstop::IfOutrun });
         }
-        Self { pacer, vsync, hides_stamps: false, has_stamps: false }
+        Self { pacer, vsync, hides_stamps: false, has_stamps: false, inputs: Vec::new() }
     }
 
     /// Takes what the session is told.
@@ -41,6 +44,7 @@ impl WindowPacer {
         match event {
             Event::Settings(settings) if CAN_SLEEP => {
                 settings.pacing.apply_to(&mut self.pacer);
+                self.inputs.push(Event::PacerSettings(self.pacer.settings));
                 self.hides_stamps = settings.pacing.is_on() && !settings.use_stamps;
             }
             Event::Settings(settings) if settings.pacing.is_on() => {
@@ -57,11 +61,11 @@ impl WindowPacer {
     }
 
     pub fn gpu_time(&mut self, frame: u64, busy: Duration) {
-        self.pacer.gpu_time(frame, busy);
+        self.call(PacerCall::GpuTime { frame, busy });
     }
 
     pub fn ticked(&mut self, frame: u64, span: Duration) {
-        self.pacer.ticked(frame, span);
+        self.call(PacerCall::Ticked { frame, span });
     }
 
     /// Sleeps until the next frame is due, but for at most `limit`. Returns whether it is due.
@@ -85,7 +89,7 @@ impl WindowPacer {
     /// `frame` is `None` during the warm-up.
     pub fn before_present(&mut self, frame: Option<u64>, window: &Window) {
         if let Some(frame) = frame {
-            sleep(self.pacer.wait_before_present(frame, stamps::now()));
+            sleep(self.call(PacerCall::Submitted { frame, now: stamps::now() }));
         }
         if self.vsync && !self.pacer.runs_ahead() {
             window.pre_present_notify();
@@ -93,7 +97,19 @@ impl WindowPacer {
     }
 
     pub fn presented(&mut self, frame: u64, now: Timestamp) {
-        self.pacer.presented(frame, now);
+        self.call(PacerCall::Presented { frame, now });
+    }
+
+    /// What the pacer has been told since this was last called, for a recording.
+    pub fn take_inputs(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.inputs)
+    }
+
+    fn call(&mut self, call: PacerCall) -> Duration {
+        if self.pacer.settings.is_pacing() {
+            self.inputs.push(Event::PacerCall(call));
+        }
+        self.pacer.apply(call)
     }
 
     fn observe(&mut self, stamp: Stamp) {

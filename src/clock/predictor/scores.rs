@@ -3,19 +3,19 @@
 use core::ops::Range;
 
 use super::deadlines::DEADLINES;
-use super::math::follow;
+use crate::clock::math::follow;
 
 /// Each predictor's place in a `PerPredictor`.
-pub(super) const WALL_CLOCK: usize = 0;
-pub(super) const SMOOTHED: usize = 1;
-pub(super) const RHYTHM: usize = 2;
-pub(super) const CADENCE: usize = 3;
-pub(super) const BY_DEADLINE: Range<usize> = 4..4 + DEADLINES;
-pub(super) const ALL: Range<usize> = 0..BY_DEADLINE.end;
-pub(super) const NEED_NO_GRID: Range<usize> = 0..CADENCE;
-pub(super) const NEED_A_GRID: Range<usize> = CADENCE..ALL.end;
+pub const WALL_CLOCK: usize = 0;
+pub const SMOOTHED: usize = 1;
+pub const RHYTHM: usize = 2;
+pub const CADENCE: usize = 3;
+pub const BY_DEADLINE: Range<usize> = 4..4 + DEADLINES;
+pub const ALL: Range<usize> = 0..BY_DEADLINE.end;
+pub const NEED_NO_GRID: Range<usize> = 0..CADENCE;
+pub const NEED_A_GRID: Range<usize> = CADENCE..ALL.end;
 
-pub(super) type PerPredictor = [f64; ALL.end];
+pub type PerPredictor = [f64; ALL.end];
 
 /// A score remembers about a hundred frames.
 const WEIGHT: f64 = 0.01;
@@ -35,7 +35,7 @@ const CLEAR_WIN: f64 = 0.5;
 const NEGLIGIBLE: f64 = 1e3;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scores {
+pub struct Scores {
     /// The recent mean cost of each predictor's errors, in nanoseconds.
     costs: PerPredictor,
     /// The part of the cadence's cost that comes from slips: errors of whole refreshes.

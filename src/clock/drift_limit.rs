@@ -2,8 +2,9 @@
 
 use core::time::Duration;
 
-use super::prediction::Prediction;
-use super::queue::MAX_QUEUED_TIME;
+use super::history::JUDDER;
+use super::math::Nanos;
+use super::predictor::{MAX_QUEUED_TIME, Prediction};
 
 /// Game time is never further than this from the readings, in nanoseconds.
 const LIMIT: f64 = 95e6;
@@ -13,16 +14,16 @@ const FREE_REFRESHES: f64 = 3.5;
 const CREEP: f64 = 1e-4;
 /// Any other drift fades with this time constant, in nanoseconds.
 const TIME_CONSTANT: f64 = 3e9;
-/// The largest change of speed: half of what counts as a judder.
-const MAX_PULL: f64 = 0.05;
+/// The largest change of speed, which stays well clear of a judder.
+const MAX_PULL: f64 = 0.4 * JUDDER;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Leash {
+pub struct DriftLimit {
     /// The deltas handed out, less the wall-clock time that has passed.
     ahead: f64,
 }
 
-impl Leash {
+impl DriftLimit {
     /// The predicted delta, a little longer or shorter if game time has drifted.
     pub fn steer(&mut self, prediction: Prediction, elapsed: f64) -> Duration {
         let predicted = prediction.delta();
@@ -46,4 +47,12 @@ impl Leash {
         self.ahead += nanos as f64 - elapsed;
         Duration::from_nanos(nanos)
     }
+}
+
+/// What to add to a planned step of `frame_time`, when a late frame has left the game `arrears` behind the display.
+///
+/// Catching up at once would be a second jerk. Each frame takes a part, so that the stamps' noise stays out of it.
+pub fn catch_up(arrears: Nanos, frame_time: Nanos) -> Nanos {
+    let most = MAX_PULL * frame_time;
+    if arrears.abs() > 0.9 * LIMIT { arrears } else { (arrears / 8.0).clamp(-most, most) }
 }

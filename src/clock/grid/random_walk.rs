@@ -15,7 +15,7 @@ const COARSE_STEP: f64 = 1e6;
 const COARSE_WANDER: f64 = 0.4e6;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Wander {
+pub(super) struct RandomWalk {
     /// The recent mean of the residuals.
     level: f64,
     /// The mean squares of the level, and of the residual's steps.
@@ -23,7 +23,7 @@ pub(super) struct Wander {
     step_power: f64,
 }
 
-impl Wander {
+impl RandomWalk {
     /// A sample came `gap` after the one before, and its `residual` from the line differs from that one's by `step`.
     pub fn add(&mut self, gap: f64, residual: f64, step: f64) {
         follow(&mut self.level, residual, LEVEL_WEIGHT);

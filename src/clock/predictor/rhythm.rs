@@ -3,10 +3,10 @@
 //! A frame that was long or short says something of the next: noise in the readings evens out, and many engines
 //! repeat a pattern of two or three frames. How much it says is learnt from the stamps, by least mean squares.
 
-use super::math::{follow, median_of_three};
-use super::ring::Ring;
+use crate::clock::math::{follow, median_of_three};
+use crate::clock::ring::Ring;
 
-pub(super) const TAPS: usize = 4;
+pub const TAPS: usize = 4;
 /// The weight of a new frame in the usual frame length.
 const WEIGHT: f64 = 0.125;
 /// A frame this many times the usual length is a hitch, which smoothing would only smear over the next ones.
@@ -18,10 +18,10 @@ const NEW_PACE: f64 = 3.0;
 const LEARNING_RATE: f64 = 0.1;
 
 /// For each of the last few frames, newest first: by how much the frames up to it were longer than usual, in all.
-pub(super) type Surplus = [f64; TAPS];
+pub type Surplus = [f64; TAPS];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Rhythm {
+pub struct Rhythm {
     usual: Option<f64>,
     /// It takes three frames to tell what is usual, since any one may be a hitch.
     latest: Ring<f64, 3>,

@@ -1,11 +1,17 @@
 //! Frames that wait their turn: each gets a refresh of its own, however early it begins.
 
+use super::prediction::{Prediction, Readings};
+use crate::Rate;
+use crate::clock::math::{nanos, round};
+
+/// Swap chains hold no more frames than this.
+pub const SWAP_CHAIN_FRAMES: f64 = 3.0;
 /// Nanoseconds by which a queue may take game time ahead of the readings.
-pub(super) const MAX_QUEUED_TIME: f64 = 70e6;
+pub const MAX_QUEUED_TIME: f64 = 70e6;
 
 /// The frames that have been given a refresh later than their readings alone would give them.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Queue {
+pub struct Queue {
     waiting: f64,
     state: QueueState,
 }
@@ -38,5 +44,22 @@ impl Queue {
     /// A frame was never shown.
     pub fn overtaken(&mut self) {
         self.state = QueueState::Overtaking;
+    }
+}
+
+/// The first frames, which come before any grid is known. Where they come quickly, they are filling the swap chain.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Opening {
+    queue: Queue,
+    frames: f64,
+}
+
+impl Opening {
+    pub fn predict(&mut self, readings: Readings, advertised: Option<Rate>) -> Option<Prediction> {
+        self.frames += 1.0;
+        let period = nanos(advertised?.period());
+        let refreshes = round(readings.elapsed() / period);
+        let is_filling = self.frames <= SWAP_CHAIN_FRAMES && (refreshes == 0.0 || self.queue.waiting > 0.0);
+        is_filling.then(|| Prediction::Refreshes { count: self.queue.advance(refreshes, SWAP_CHAIN_FRAMES), period })
     }
 }

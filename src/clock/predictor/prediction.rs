@@ -1,11 +1,11 @@
 //! What every predictor is told, and what it answers.
 
-use super::math::round;
 use crate::Timestamp;
+use crate::clock::math::round;
 
 /// The wall-clock readings of a frame and of the one before.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Readings {
+pub struct Readings {
     pub before: Timestamp,
     pub now: Timestamp,
 }
@@ -18,7 +18,7 @@ impl Readings {
 
 /// A guess at the time from the previous frame being seen to this one.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Prediction {
+pub enum Prediction {
     Span(f64),
     Refreshes { count: f64, period: f64 },
 }

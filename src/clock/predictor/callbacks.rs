@@ -2,9 +2,9 @@
 //!
 //! That holds even when the machine is too busy for the readings to keep their place in the refresh.
 
-use super::grid::Line;
 use super::prediction::Prediction;
 use crate::Timestamp;
+use crate::clock::grid::Line;
 
 /// Frames and stamps at different rates do not pair off this many times in a row.
 const RUN_TO_TRUST: u32 = 8;
@@ -12,7 +12,7 @@ const RUN_TO_TRUST: u32 = 8;
 const BUSY_REFRESHES: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Callbacks {
+pub struct Callbacks {
     newest: Timestamp,
     before: Timestamp,
     since_frame: u32,

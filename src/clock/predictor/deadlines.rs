@@ -1,17 +1,17 @@
 //! Prediction for a loop that runs free of the display. A frame that begins after some point of a refresh is too late
 //! for the next one. Nothing says where that deadline is, so there is a prediction for each of several.
 
-use super::grid::Line;
-use super::math::round;
 use super::prediction::Readings;
+use crate::clock::grid::Line;
+use crate::clock::math::round;
 
 /// They are spread evenly over the period.
-pub(super) const DEADLINES: usize = 12;
+pub const DEADLINES: usize = 12;
 /// The share of the smoothing that is kept from frame to frame, so that the smoothed readings stay near the true ones.
 const RETENTION: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Deadlines {
+pub struct Deadlines {
     /// What was added to the previous reading to even it out.
     shift: f64,
     /// Where in its refresh that reading then fell, from -0.5 to 0.5.

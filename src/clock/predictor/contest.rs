@@ -2,13 +2,12 @@
 
 use super::cadence::Cadence;
 use super::deadlines::Deadlines;
-use super::grid::{Line, Placement, RefreshGrid};
 use super::prediction::{Prediction, Readings};
 use super::rhythm::{Rhythm, Surplus};
 use super::scores::{
     ALL, BY_DEADLINE, CADENCE, NEED_A_GRID, NEED_NO_GRID, PerPredictor, RHYTHM, SMOOTHED, Scores, WALL_CLOCK,
 };
-use crate::Timestamp;
+use crate::clock::grid::{Line, RefreshGrid};
 
 /// When this many frames in a row get no refresh, the display has stopped pacing the loop.
 const VSYNC_OFF_SHORTAGE: f64 = 2.5;
@@ -17,7 +16,7 @@ const REMAINDER_LIFE: f64 = 4.0;
 
 /// What the predictors said up to one frame. Two of these give their deltas between any two frames.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Entry {
+pub struct Entry {
     /// How far ahead of the readings each would have taken the game.
     ahead: PerPredictor,
     surplus: Surplus,
@@ -26,7 +25,7 @@ pub(super) struct Entry {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Contest {
+pub struct Contest {
     cadence: Cadence,
     deadlines: Deadlines,
     rhythm: Rhythm,
@@ -36,28 +35,20 @@ pub(super) struct Contest {
 }
 
 impl Contest {
-    pub fn grid(&self) -> &RefreshGrid {
-        &self.cadence.grid
-    }
-
-    pub fn grid_mut(&mut self) -> &mut RefreshGrid {
-        &mut self.cadence.grid
-    }
-
     pub fn entry(&self) -> Entry {
         self.entry
     }
 
     /// The usual time from one shown frame to the next.
-    pub fn usual_interval(&self) -> f64 {
-        self.rhythm.usual().max(self.period())
+    pub fn usual_interval(&self, grid: &RefreshGrid) -> f64 {
+        self.rhythm.usual().max(period_of(grid))
     }
 
-    pub fn frame_shown(&mut self, at: Timestamp) {
-        if self.cadence.add(at) == Placement::OnNewGrid {
-            self.deadlines = Deadlines::default();
-            self.start_round();
-        }
+    /// The stamps have moved to a new `grid`.
+    pub fn move_to(&mut self, grid: &RefreshGrid) {
+        self.cadence = Cadence::default();
+        self.deadlines = Deadlines::default();
+        self.start_round(grid);
     }
 
     pub fn frame_not_shown(&mut self) {
@@ -65,26 +56,26 @@ impl Contest {
     }
 
     /// Between two shown frames, the wall clock's deltas fell short of the display's by `shortfall`.
-    pub fn score(&mut self, before: &Entry, after: &Entry, shortfall: f64) {
+    pub fn score(&mut self, before: &Entry, after: &Entry, shortfall: f64, grid: &RefreshGrid) {
         self.rhythm.learn(before.surplus, after.surplus, shortfall);
         if before.round == self.entry.round {
             let errors = core::array::from_fn(|predictor| after.ahead[predictor] - before.ahead[predictor] - shortfall);
-            self.scores.add(errors, self.usual_interval(), self.period());
+            self.scores.add(errors, self.usual_interval(grid), period_of(grid));
         }
     }
 
     /// The cadence expects a refresh for every frame. It is wrong if `frames` went by in a shorter `interval`.
-    pub fn charge_overtaking(&mut self, frames: u64, interval: f64) {
-        let shortage = frames as f64 * self.period() - interval;
-        if shortage > VSYNC_OFF_SHORTAGE * self.period() && self.cadence_leads() {
-            self.start_round();
+    pub fn charge_overtaking(&mut self, frames: u64, interval: f64, grid: &RefreshGrid) {
+        let shortage = frames as f64 * period_of(grid) - interval;
+        if shortage > VSYNC_OFF_SHORTAGE * period_of(grid) && self.cadence_leads(grid) {
+            self.start_round(grid);
         }
-        if shortage > self.period() / 2.0 {
+        if shortage > period_of(grid) / 2.0 {
             self.scores.charge_cadence(shortage);
         }
     }
 
-    pub fn predict(&mut self, readings: Readings, peak_latency: f64) -> Prediction {
+    pub fn predict(&mut self, readings: Readings, peak_latency: f64, grid: &RefreshGrid) -> Prediction {
         let elapsed = readings.elapsed();
         self.rhythm.add(elapsed);
         let mut deltas = PerPredictor::default();
@@ -92,12 +83,12 @@ impl Contest {
         deltas[SMOOTHED] = elapsed + self.rhythm.smoothing();
         deltas[RHYTHM] = elapsed + self.rhythm.correction();
 
-        let by_cadence = self.cadence.predict(readings, Some(peak_latency));
-        let by_deadline = self.deadlines.predict(readings, self.rhythm.smoothing(), self.cadence.grid.line());
+        let by_cadence = self.cadence.predict(readings, grid, Some(peak_latency));
+        let by_deadline = self.deadlines.predict(readings, self.rhythm.smoothing(), grid.line());
         let prediction = if let Some((by_cadence, by_deadline)) = by_cadence.zip(by_deadline) {
             deltas[CADENCE] = by_cadence.delta();
             deltas[BY_DEADLINE].copy_from_slice(&by_deadline);
-            self.choose(&deltas, elapsed)
+            self.choose(&deltas, elapsed, grid)
         } else {
             let delta = self.scores.blend(&deltas, NEED_NO_GRID);
             deltas[NEED_A_GRID].fill(delta);
@@ -112,15 +103,15 @@ impl Contest {
     }
 
     /// The display or the loop has changed, so that the scores on the grid no longer apply.
-    fn start_round(&mut self) {
-        self.scores.restart(self.grid().is_likely());
+    fn start_round(&mut self, grid: &RefreshGrid) {
+        self.scores.restart(grid.is_likely());
         self.entry.round += 1;
     }
 
-    fn choose(&mut self, deltas: &PerPredictor, elapsed: f64) -> Prediction {
-        let period = self.period();
+    fn choose(&mut self, deltas: &PerPredictor, elapsed: f64, grid: &RefreshGrid) -> Prediction {
+        let period = period_of(grid);
         let remainder = core::mem::take(&mut self.remainder);
-        if self.cadence_leads() {
+        if self.cadence_leads(grid) {
             return Prediction::nearest_refreshes(deltas[CADENCE], period);
         }
         let delta = self.scores.blend(deltas, ALL);
@@ -131,13 +122,13 @@ impl Contest {
         if self.scores.grid_wins_clearly() { prediction } else { Prediction::Span(delta) }
     }
 
-    fn cadence_leads(&self) -> bool {
-        let is_paced = self.cadence.is_steady() && self.grid().period().is_some();
-        self.scores.cadence_leads(self.period(), is_paced)
+    fn cadence_leads(&self, grid: &RefreshGrid) -> bool {
+        let is_paced = self.cadence.is_steady(grid) && grid.period().is_some();
+        self.scores.cadence_leads(period_of(grid), is_paced)
     }
+}
 
-    /// Zero without a grid.
-    fn period(&self) -> f64 {
-        self.grid().line().map_or(0.0, Line::period)
-    }
+/// Zero without a grid.
+fn period_of(grid: &RefreshGrid) -> f64 {
+    grid.line().map_or(0.0, Line::period)
 }

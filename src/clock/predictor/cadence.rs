@@ -1,10 +1,10 @@
 //! Prediction for a loop that the display paces: each frame begins at about the same point of a refresh.
 
-use super::grid::{Line, Placement, RefreshGrid};
-use super::math::{fold, follow, round};
 use super::prediction::{Prediction, Readings};
-use super::queue::{MAX_QUEUED_TIME, Queue};
+use super::queue::{MAX_QUEUED_TIME, Queue, SWAP_CHAIN_FRAMES};
 use crate::Timestamp;
+use crate::clock::grid::{Line, Placement, RefreshGrid};
+use crate::clock::math::{fold, follow, round};
 
 /// Slow enough to average jitter, and fast enough to follow a game whose frames grow heavier.
 const WEIGHT: f64 = 1.0 / 32.0;
@@ -12,12 +12,9 @@ const WEIGHT: f64 = 1.0 / 32.0;
 const MAX_SPREAD: f64 = 0.18;
 /// In periods. Taking a reading for an early frame costs nothing, since the queue absorbs it. The opposite is a judder.
 const MAX_EARLINESS: f64 = 0.4;
-/// Swap chains hold no more frames than this.
-const SWAP_CHAIN_FRAMES: f64 = 3.0;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Cadence {
-    pub grid: RefreshGrid,
+pub struct Cadence {
     phase: Phase,
     queue: Queue,
     /// From the previous reading to the refresh that it was put on.
@@ -25,18 +22,11 @@ pub(super) struct Cadence {
 }
 
 impl Cadence {
-    pub fn of_readings() -> Self {
-        Self { grid: RefreshGrid::for_readings(), ..Self::default() }
-    }
-
-    pub fn add(&mut self, at: Timestamp) -> Placement {
-        let placement = self.grid.add(at);
+    /// Takes where its grid placed the last instant.
+    pub fn follow(&mut self, placement: Placement) {
         if placement == Placement::OnNewGrid {
-            self.phase = Phase::default();
-            self.queue = Queue::default();
-            self.lead = None;
+            *self = Self::default();
         }
-        placement
     }
 
     pub fn frame_not_shown(&mut self) {
@@ -44,9 +34,9 @@ impl Cadence {
     }
 
     /// Whole refreshes between the readings, if there is a grid. A known `latency` limits the queue.
-    pub fn predict(&mut self, readings: Readings, latency: Option<f64>) -> Option<Prediction> {
+    pub fn predict(&mut self, readings: Readings, grid: &RefreshGrid, latency: Option<f64>) -> Option<Prediction> {
         let previous_lead = self.lead.take();
-        let line = self.grid.line()?;
+        let line = grid.line()?;
         let period = line.period();
         if previous_lead.is_none() {
             self.phase.learn(readings.before, line);
@@ -63,14 +53,14 @@ impl Cadence {
     }
 
     /// Whether the readings keep their place in the refresh, as they do when this grid paces them.
-    pub fn is_steady(&self) -> bool {
-        self.grid.line().is_some_and(|line| self.phase.samples >= 4 && self.phase.spread < MAX_SPREAD * line.period())
+    pub fn is_steady(&self, grid: &RefreshGrid) -> bool {
+        grid.line().is_some_and(|line| self.phase.samples >= 4 && self.phase.spread < MAX_SPREAD * line.period())
     }
 
     /// From the last reading to the refresh that follows it.
-    pub fn lead(&self) -> f64 {
+    pub fn lead(&self, grid: &RefreshGrid) -> f64 {
         // Readings that slide through the refresh take the lead along, without end.
-        self.lead.zip(self.grid.line()).map_or(0.0, |(lead, line)| lead.clamp(0.0, 2.0 * line.period()))
+        self.lead.zip(grid.line()).map_or(0.0, |(lead, line)| lead.clamp(0.0, 2.0 * line.period()))
     }
 }
 

@@ -1,0 +1,106 @@
+//! Compares the stamps of shown frames with what was predicted for them, and learns from the difference.
+
+use super::contest::{Contest, Entry};
+use super::prediction::{Prediction, Readings};
+use crate::Timestamp;
+use crate::clock::display::STALL;
+use crate::clock::grid::{Placement, RefreshGrid};
+use crate::clock::history::{Fate, History};
+use crate::clock::math::{Nanos, follow, median_of_three, round};
+use crate::clock::stats::ClockStats;
+
+/// Averages here remember about twenty frames.
+const WEIGHT: f64 = 0.05;
+/// The longest latency is remembered for about a hundred frames.
+const PEAK_RETENTION: f64 = 0.99;
+/// A reading that comes this many usual frames after the one before is a hitch. A missed refresh is less.
+const HITCH: f64 = 2.5;
+/// Stamps that pass over frames this often, and call none discarded, may be about another display.
+const MAX_SKIPPED: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug)]
+struct Shown {
+    id: u64,
+    at: Timestamp,
+    latency: Nanos,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Feedback {
+    contest: Contest,
+    last: Option<Shown>,
+    /// Whether a frame has begun since that one.
+    is_last_outdated: bool,
+    /// The usual time from a reading to the screen.
+    latency: Option<Nanos>,
+    peak_latency: Nanos,
+    /// From game time to the screen, for the last three frames shown.
+    offsets: [Nanos; 3],
+    /// The recent share of stamps that passed over a frame.
+    skipped: f64,
+}
+
+impl Feedback {
+    pub fn latency(&self) -> Option<Nanos> {
+        self.latency
+    }
+
+    pub fn skips_frames(&self) -> bool {
+        self.skipped > MAX_SKIPPED
+    }
+
+    /// What the predictors have said of the newest frame.
+    pub fn entry(&self) -> Entry {
+        self.contest.entry()
+    }
+
+    pub fn frame_not_shown(&mut self) {
+        self.contest.frame_not_shown();
+    }
+
+    pub fn shown(&mut self, id: u64, at: Timestamp, history: &History, grid: &mut RefreshGrid, stats: &mut ClockStats) {
+        let Some(frame) = history.get(id) else { return };
+        if grid.add(at) == Placement::OnNewGrid {
+            self.contest.move_to(grid);
+        }
+        let latency = at.nanos_after(frame.reading);
+        follow(self.latency.get_or_insert(latency), latency, WEIGHT);
+        self.peak_latency = latency.max(self.peak_latency * PEAK_RETENTION);
+        self.is_last_outdated = id + 1 < history.pushed();
+        let offset = at.nanos_after(frame.game_time);
+        let Some(last) = self.last.replace(Shown { id, at, latency }) else {
+            self.offsets = [offset; 3];
+            return;
+        };
+        self.offsets = [self.offsets[1], self.offsets[2], offset];
+        let unreported = history.range(last.id + 1..id).filter(|frame| frame.fate == Fate::Unknown).count();
+        follow(&mut self.skipped, f64::from(unreported > 0), WEIGHT);
+
+        let interval = at.since(last.at);
+        let Some(before) = history.get(last.id).filter(|_| interval <= STALL) else { return };
+        self.contest.score(&before.predictions, &frame.predictions, latency - last.latency, grid);
+        self.contest.charge_overtaking(id - last.id, at.nanos_after(last.at), grid);
+        stats.count_step(before, frame, interval, unreported as u64, grid.period());
+    }
+
+    pub fn predict(&mut self, readings: Readings, grid: &RefreshGrid) -> Prediction {
+        let usual = self.contest.usual_interval(grid);
+        let prediction = self.contest.predict(readings, self.peak_latency, grid);
+        let earlier = self.last.filter(|_| core::mem::replace(&mut self.is_last_outdated, true));
+        let is_hitch = readings.elapsed() > HITCH * usual && readings.now.since(readings.before) <= STALL;
+        if !is_hitch {
+            return prediction;
+        }
+        // In a long pipeline a hitch reaches the readings frames after it froze the screen. A jump now would be a
+        // second hitch, so the drift limit makes up that time gently.
+        let delay_on_screen = earlier.zip(self.latency).map_or(0.0, |(earlier, usual)| earlier.latency - usual);
+        prediction.shortened_by(delay_on_screen.min(prediction.delta() - usual).max(0.0))
+    }
+
+    /// When a frame at this `game_time` will be seen.
+    pub fn display_time(&self, game_time: Timestamp, grid: &RefreshGrid) -> Timestamp {
+        let offset = round(median_of_three(self.offsets)) as i64;
+        let time = Timestamp::from_nanos(game_time.as_nanos().saturating_add_signed(offset));
+        grid.nearest(time).unwrap_or(time)
+    }
+}
