@@ -36,7 +36,7 @@ pub struct Pacing {
     pub variable_refresh: bool,
     /// Says that nobody sees the window, so that its frames teach the pacer nothing and come at most once a refresh.
     ///
-    /// The plugin finds this out itself where Bevy knows that the window is invisible, minimised or occluded.
+    /// While it paces, the plugin finds this out where Bevy knows that the window is invisible, minimised or occluded.
     pub hidden: bool,
     /// Whether [`Pace::LowLag`] may run `Time<Fixed>` up to 0.5% fast or slow, so that `overstep_fraction` stays
     /// just under 1 and the newest tick is what is drawn. On by default; turn it off if ticks must keep to a server's.
@@ -75,6 +75,7 @@ pub(crate) fn apply(pacing: Res<Pacing>, window: Res<WindowState>, timing: Res<T
         pacer.set_pace(pacing.pace);
         pacer.set_max_fps(pacing.max_fps);
         pacer.set_exact_cap(pacing.exact_cap);
-        pacer.set_hidden(pacing.hidden || window.is_hidden);
+        let is_pacing = pacing.pace != Pace::Off || pacing.max_fps.is_some();
+        pacer.set_hidden(pacing.hidden || is_pacing && window.is_hidden);
     }
 }

@@ -114,6 +114,16 @@ fn each_way_of_hiding_holds_a_game_that_presents_nothing_and_can_be_undone() {
 }
 
 #[test]
+fn with_pacing_off_an_invisible_window_does_not_slow_the_game() {
+    let mut rig = Rig::new(Rate::hz(60), SETUPS[2]);
+    let entity = open_window(&mut rig);
+    window(&mut rig, entity).visible = false;
+    rig.conditions().skips_presents = true;
+    rig.set_pacing(Pacing::new(Pace::Off));
+    assert!(rig.run(1) > 350);
+}
+
+#[test]
 fn another_windows_state_does_not_count() {
     let mut rig = Rig::new(Rate::hz(60), SETUPS[0]);
     open_window(&mut rig);
