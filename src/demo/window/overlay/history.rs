@@ -46,10 +46,32 @@ impl History {
         self.frames.iter().rev()
     }
 
-    /// The share of recent refreshes that showed no new frame, stalls apart. `None` until there are enough to say.
+    /// The share of recent refreshes that were missed unevenly, stalls apart. `None` until there are enough to say.
     pub fn missed_share(&self) -> Option<f64> {
-        let judged = self.frames.iter().filter(|frame| frame.errors_ms.is_some());
-        let (shown, missed) = judged.fold((0, 0), |(shown, missed), frame| (shown + 1, missed + frame.missed));
-        (shown + missed >= 30).then(|| missed as f64 / (shown + missed) as f64)
+        uneven_share(self.frames.iter().filter(|frame| frame.errors_ms.is_some()).map(|frame| frame.missed))
+    }
+}
+
+/// A frame that misses as many refreshes as the last is slow, but does not judder.
+fn uneven_share(misses: impl Iterator<Item = u64>) -> Option<f64> {
+    let (mut refreshes, mut uneven, mut last) = (0, 0, None);
+    for missed in misses {
+        refreshes += 1 + missed;
+        if last.replace(missed).is_some_and(|last| last != missed) {
+            uneven += missed;
+        }
+    }
+    (refreshes >= 30).then(|| uneven as f64 / refreshes as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_even_half_rate_is_no_reason_for_caution() {
+        let share = |pattern: &[u64]| uneven_share(pattern.iter().copied().cycle().take(60));
+        assert_eq!(share(&[1]), Some(0.0));
+        assert_eq!(share(&[0, 0, 1]), Some(0.25));
     }
 }

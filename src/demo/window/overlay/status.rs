@@ -96,7 +96,10 @@ fn validity(display: &DisplaySummary, missed_share: Option<f64>, pace: Option<Pa
             format!("No steady refresh (variable refresh, or vsync off): fixed has little to gain{cure}")
         }
         Some(share) if share > MAX_MISSED_SHARE => {
-            format!("This machine misses {:.0}% of refreshes, which makes every lane judder{cure}", share * 100.0)
+            format!(
+                "This machine misses {:.0}% of refreshes unevenly, which makes every lane judder{cure}",
+                share * 100.0
+            )
         }
         _ => return Ok(()),
     })
