@@ -105,6 +105,5 @@ pub fn assert_keeps_time_and_cap(environment: &[(&str, &str)], max_fps: u64) {
     let summary = Program::start(environment, &arguments).summary();
     assert_keeps_time(&summary);
     assert!(summary["pacing"]["paced_frames"].as_u64().unwrap() > 0, "{summary}");
-    // Up to 40 frames go by before the display's rate is known.
-    assert!(summary["display"]["frames"].as_u64().unwrap() <= 4 * max_fps + 45, "{summary}");
+    assert!(summary["display"]["frames"].as_u64().unwrap() <= 4 * max_fps + 5, "{summary}");
 }
