@@ -4,7 +4,6 @@
 check.layers = (() => {
     const { game, display, tracking } = check;
     const WALK_TICKS = 8;
-    const GREY = 0x808080;
 
     /** Lets the map's events set up its layers and lights. They may not take the player elsewhere. */
     async function enter({ map, x, y }) {
@@ -21,7 +20,7 @@ check.layers = (() => {
         game.beforeTick = (tick) => {
             Input._currentState = { ok: tick % 8 < 4 };
         };
-        while (game.ticks < 240) {
+        while (game.ticks < 120) {
             await game.frame();
         }
         SceneManager.goto = goto;
@@ -68,6 +67,8 @@ check.layers = (() => {
         return Map.groupBy(leaves(scene).filter((sprite) => sprite.visible && sprite.renderable), (sprite) => nameOf(sprite, spriteset));
     }
 
+    const multiplies = (sprite) => sprite.blendMode === PIXI.BLEND_MODES.MULTIPLY || sprite.children.some(multiplies);
+
     /** Runs a frame, in which each layer that is wanted is drawn alone and handed to `see`. */
     async function photograph(isWanted, see) {
         const renderer = Graphics._renderer;
@@ -78,21 +79,27 @@ check.layers = (() => {
             all.filter((sprite) => sprite.tilePosition && sprite.alpha > 0).forEach((sprite) => Object.assign(sprite, { alpha: 1 }));
             for (const [name, sprites] of [...layers].filter(([layer]) => isWanted(layer))) {
                 all.forEach((sprite) => Object.assign(sprite, { renderable: sprites.includes(sprite) }));
+                renderer.backgroundColor = sprites.some(multiplies) ? 0xffffff : 0x404040;
                 render();
                 see(name, { pixels: game.readPixels(), width: Graphics.width, height: Graphics.height }, sprites);
             }
             all.forEach((sprite) => Object.assign(sprite, { renderable: true }));
         };
-        // Grey shows both a light that adds and a mask that multiplies.
-        renderer.backgroundColor = GREY;
         await game.frame();
         game.draw = null;
     }
 
+    /** Sets the direction itself, since plugins remap keys. */
+    function steer(direction) {
+        game.beforeTick = () => {};
+        Input.clear();
+        for (const name of ['dir4', 'dir8']) {
+            Object.defineProperty(Input, name, { value: direction, configurable: true });
+        }
+    }
+
     async function rest(ticks) {
-        game.beforeTick = () => {
-            Input._currentState = {};
-        };
+        steer(0);
         for (const end = game.ticks + ticks; game.ticks < end;) {
             await game.frame();
         }
@@ -101,7 +108,9 @@ check.layers = (() => {
     function chooseBoxes(image, zoom, axis) {
         const inset = [16 * zoom, 16 * zoom].with(axis, (8 * WALK_TICKS + 16) * zoom).map(Math.ceil);
         const player = [$gamePlayer.screenX() * zoom, ($gamePlayer.screenY() - 18) * zoom];
-        const isClearOfPlayer = (x, y) => Math.hypot(x - player[0], y - player[1]) > 100 * zoom;
+        // A light that the player carries would spoil any patch that it comes near.
+        const end = player.with(axis, player[axis] + 6 * WALK_TICKS * zoom);
+        const isClearOfPlayer = (x, y) => [player, end].every((place) => Math.hypot(x - place[0], y - place[1]) > 130 * zoom);
         return [...tracking.around(image, player), ...tracking.choose(image, 4, inset, isClearOfPlayer)];
     }
 
@@ -121,11 +130,10 @@ check.layers = (() => {
         const zoom = spriteset.scale.x;
         const { axis, tile } = startNear(x, y);
         display.hz = 60;
-        await rest(20);
+        await rest(16);
         $gamePlayer.locate(...tile);
         $gamePlayer.setMoveSpeed(isDashing ? 5 : 4);
         $gamePlayer.isDashing = () => false;
-        await rest(20);
         display.hz = hz;
         await rest(20);
         SceneManager._accumulator = 0.37 * SceneManager._deltaTime;
@@ -139,9 +147,7 @@ check.layers = (() => {
         });
         const start = [$gameMap.displayX(), $gameMap.displayY()][axis];
         const frames = [];
-        game.beforeTick = () => {
-            Input._currentState = { [['right', 'down'][axis]]: true };
-        };
+        steer(axis ? 2 : 6);
         for (const first = game.ticks; game.ticks < first + WALK_TICKS;) {
             await photograph((name) => layers[name]?.patches.length, (name, image) => {
                 layers[name].patches.forEach((patch, i) => layers[name].films[i].push(tracking.follow(patch, image, Math.ceil(13 * zoom))));
