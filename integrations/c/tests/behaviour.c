@@ -108,12 +108,13 @@ static void refreshes_give_the_rate_of_a_slower_game(Rig *rig) {
 }
 
 static void low_lag_starts_frames_later(Rig *rig) {
-    rig->work_ns = MS;
+    rig->hz = 60;
+    OK(framestamp_set_advertised_rate(rig->loop, 60));
     run(rig, 5);
     uint64_t steady = stats_of(rig->loop).latency_ns;
     OK(framestamp_set_pace(rig->loop, FRAMESTAMP_PACE_LOW_LAG));
     run(rig, 10);
-    CHECK(stats_of(rig->loop).latency_ns < steady * 3 / 4);
+    CHECK(stats_of(rig->loop).latency_ns < steady / 2);
 }
 
 static void a_cap_is_even_or_exact(Rig *rig) {
