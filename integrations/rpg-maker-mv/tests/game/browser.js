@@ -7,7 +7,7 @@ const { chromium } = require('playwright-core');
 
 // Answered from the folder. No request leaves the browser.
 const ORIGIN = 'http://localhost';
-const PLUGIN = process.env.PLUGIN ?? path.join(__dirname, '../../Framestamp.js');
+const PLUGIN = path.join(__dirname, '../../Framestamp.js');
 const PAGE_SCRIPTS = ['display.js', 'game.js', 'test-map.js', 'acts.js', 'tracking.js', 'layers.js'];
 
 /** A game that was deployed for the desktop keeps its files in `www`. */
