@@ -147,7 +147,7 @@ impl<'a> Costs<'a> {
         for frame in self.frames() {
             let cost = self.cost_of(frame);
             let ticks = frame.work.ticks.unwrap_or(if hopeful { cost.cpu } else { 0.0 }).min(cost.cpu);
-            let saved = ticks * (1.0 - frame_time / frame.plan.map_or(interval, |plan| plan.gap)).max(0.0);
+            let saved = ticks * (1.0 - frame_time / frame.plan.map_or(interval, |plan| plan.gap).max(MARGIN));
             submitted = submitted.max(0.0) + cost.cpu - saved - frame_time;
             drawn = submitted.max(drawn - frame_time) + cost.gpu;
             if drawn > room {

@@ -25,7 +25,6 @@ use crate::clock::history::{Plan, Work};
 use crate::clock::math::{duration, instant, nanos};
 use crate::{Frame, FrameClock, Rate, Stamp, Timestamp};
 pub use call::PacerCall;
-use deadline::MARGIN;
 pub use frame_log::FrameLog;
 pub use pace::{Backstop, Pace, PaceChoice, ParsePaceError};
 use scheduler::{Scheduler, bounded};
@@ -208,7 +207,7 @@ impl Pacer {
     /// Starts a frame, as [`FrameClock::begin_frame`] does. While frames are paced, its delta is a decision.
     pub fn begin_frame(&mut self, now: Timestamp) -> Frame {
         let work = Work {
-            was_rushed: nanos(self.wait_before_frame(now)) > 2.0 * MARGIN,
+            was_rushed: self.scheduler.breaks_cap(self.settings, instant(now)),
             was_delayed: self.had_to_wait(),
             was_hidden: self.settings.hidden,
             ..Work::default()

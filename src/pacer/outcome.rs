@@ -116,7 +116,7 @@ impl Settled<'_> {
         };
         let too_soon = |at: Nanos, due: Nanos| at < due - tolerance.max(MARGIN);
         let presented = self.frame.work.presented.zip(plan.release);
-        if presented.is_some_and(|(at, due)| too_soon(at, due)) || self.frame.work.was_rushed {
+        if presented.is_some_and(|(at, due)| too_soon(at, due)) {
             return Outcome::Unheeded;
         }
         let gap = self.stamped_gap().unwrap_or(self.progress.seen - self.progress_before.seen);

@@ -59,7 +59,8 @@ impl Planner<'_> {
                 // A present may return only when its frame is shown, but no later.
                 let returned = refreshes.first_from(work.presented.unwrap_or(0.0) - MARGIN);
                 let queued = refreshes.nearest(before.seen + refreshes.period);
-                reached.max(returned).max(queued.min(reached + DEEPEST_QUEUE * refreshes.period))
+                let planned = frame.plan.filter(|_| released >= held_until).map_or(0.0, |plan| plan.seen_at);
+                planned.max(reached).max(returned).max(queued.min(reached + DEEPEST_QUEUE * refreshes.period))
             }
             (Fate::Unknown, Rates::Variable { .. }) => ready + self.deadline.delay(),
         };

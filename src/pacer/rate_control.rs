@@ -3,7 +3,7 @@
 use super::backoff::Backoff;
 use super::costs::{Forecast, MARKEDLY_LESS, RUN};
 use super::evidence::{Evidence, TOO_MANY};
-use super::outcome::Outcome;
+use super::outcome::{LONGEST_FRAME, Outcome};
 use super::rates::Rates;
 use super::situation::{HYSTERESIS, LATE_SHARE, Situation};
 use super::status::PaceReason;
@@ -16,6 +16,8 @@ const BLIND_PROBE: Nanos = 3.0 * SECOND;
 const REST: Nanos = 4.0 * SECOND;
 /// How many slower rates in a row are tried against late frames that the costs do not explain.
 const CURES_TO_TRY: u32 = 2;
+/// Pacing is given up when it has cost this many judders more than it saved. It can save up twice as many.
+const PATIENCE: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum State {
@@ -41,7 +43,12 @@ pub struct RateControl {
     state: State,
     /// Whether the frame time is longer than the costs that are told call for.
     is_unexplained: bool,
+    /// The share of frames that juddered when the loop was last left to vsync.
+    baseline: f64,
+    /// The judders that pacing has saved since.
+    saved: f64,
     cures_tried: u32,
+    failed_baseline: f64,
     /// The shortest frame time that the loop has kept by itself.
     fastest_kept: Option<Nanos>,
     evidence: Evidence,
@@ -90,8 +97,8 @@ impl RateControl {
     /// Leaves the loop to vsync. Frames that were uneven still count.
     pub fn let_go(&mut self) {
         self.state = State::Free;
-        self.is_unexplained = false;
         self.cures_tried = 0;
+        self.is_unexplained = false;
     }
 
     /// Leaves the loop to vsync, to see afresh what it does.
@@ -107,6 +114,15 @@ impl RateControl {
             self.evidence = Evidence::starting_at(self.first_cost.max(self.evidence.first_frame));
             self.next_probe = Backoff::default();
             self.fastest_kept.get_or_insert(0.0);
+        }
+        if self.state == State::Free {
+            // A few frames say little, least of all the first.
+            self.baseline =
+                2.0 * self.evidence.share * self.evidence.frames / (self.evidence.frames + 2.0 * RUN as f64);
+            self.saved = 0.0;
+        } else {
+            let judders = f64::from(matches!(outcome, Outcome::Judder | Outcome::Late(_) | Outcome::Unheeded));
+            self.saved = (self.saved + MARKEDLY_LESS * self.baseline + LATE_SHARE / 4.0 - judders).min(2.0 * PATIENCE);
         }
         // A late start is worth far fewer misses than half the rate is.
         self.evidence.add(id, outcome, if started_late { LATE_SHARE / 4.0 } else { LATE_SHARE });
@@ -127,7 +143,8 @@ impl RateControl {
             self.fastest_kept = Some(kept.min(self.fastest_kept.unwrap_or(kept)));
         }
         match self.state {
-            State::Free if self.rest.is_running(at.now) => self.evidence = Evidence::starting_at(at.next_frame),
+            State::Free if self.rest.is_running(at.now) && self.baseline < self.failed_baseline => {}
+            _ if self.saved < -PATIENCE => self.give_up(at, REST),
             State::Free => self.review_free(at),
             State::Paced { frame_time } if self.evidence.excess > TOO_MANY => {
                 self.review_late_frames(at, at.rates.covering(frame_time.max(at.cap)));
@@ -193,7 +210,7 @@ impl RateControl {
     fn review_even_loop(&mut self, at: Situation) {
         if self.evidence.frames < 2.0 * RUN as f64
             || !matches!(at.rates, Rates::Fixed(_))
-            || at.costs.interval() > at.longest_frame()
+            || at.costs.interval() > LONGEST_FRAME
         {
             return;
         }
@@ -206,7 +223,14 @@ impl RateControl {
                 self.early_starts.start(at.now, REST);
             }
         }
-        if is_explained && at.may_start_late && self.state == State::Free && self.evidence.frames >= 8.0 * RUN as f64 {
+        // A frame that starts late can never show that what seems one refresh is really two.
+        let knows_rate = at.is_as_advertised || at.strain() < 0.5;
+        if is_explained
+            && knows_rate
+            && at.may_start_late
+            && self.state == State::Free
+            && self.evidence.frames >= 8.0 * RUN as f64
+        {
             if at.has_unseen_work() {
                 self.next_probe.start(at.now, f64::MAX);
             }
@@ -355,6 +379,8 @@ impl RateControl {
     fn give_up(&mut self, at: Situation, rest: Nanos) {
         self.restart(at.next_frame);
         self.rest.start(at.now, rest);
+        self.saved = 0.0;
+        self.failed_baseline = 2.0 * self.baseline + 4.0 * LATE_SHARE;
     }
 
     fn enter(&mut self, state: State, next_frame: u64) {

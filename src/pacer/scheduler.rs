@@ -63,6 +63,12 @@ impl Scheduler {
         by_plan.max(by_cap).max(if is_held { 0.0 } else { by_limit })
     }
 
+    /// Whether a frame that begins `now` has not waited for the cap.
+    pub fn breaks_cap(&self, settings: Settings, now: Nanos) -> bool {
+        let cap = loosest_cap(settings);
+        cap.interval > 0.0 && self.cap_guard.next_start(cap) - cap.interval > now + MARGIN
+    }
+
     pub fn plan(&self, clock: &FrameClock, settings: Settings, now: Nanos) -> Option<Plan> {
         let rates = self.rates.filter(|&rates| may_plan(rates, settings))?;
         let tactic = self.tactic(&clock.display, settings, rates, now)?;
@@ -71,7 +77,12 @@ impl Scheduler {
         let mut before = history
             .range(self.unsettled..history.pushed())
             .fold(self.progress, |before, frame| planner.follow(before, frame));
-        let last = history.last().filter(|last| !last.work.was_rushed || last.plan.is_some())?;
+        let last = history.last().filter(|last| !last.work.was_rushed)?;
+        // Nothing can be foreseen while frame after frame is far too slow, as on a loading screen.
+        let costs = history.range(0..history.pushed()).rev().filter(|frame| frame.work.submitted.is_some()).take(2);
+        if costs.filter(|frame| frame.work.cpu() > 2.0 * tactic.frame_time).count() == 2 {
+            return None;
+        }
         if last.plan.is_none() && tactic.holds {
             before = planner.make_way(tactic, before, now);
         }
@@ -131,9 +142,13 @@ impl Scheduler {
             least_notice: self.planner(rates).least_notice(None),
             cap: cap_on(rates, settings),
             may_start_late: can_start_late(&clock.display, settings, rates),
+            is_as_advertised: clock
+                .display
+                .advertised_rate()
+                .is_some_and(|rate| agree(rates.shortest(), 1e9 / rate.as_hz())),
             is_blind: self.is_blind(&clock.display),
             may_vary_unseen: !clock.display.sees_frames()
-                && (settings.variable_refresh || !clock.display.rounds_slow_frames),
+                && (settings.variable_refresh || !clock.display.rounds_frames()),
             is_limited: history.last().is_some_and(|frame| frame.work.was_delayed),
             is_display_in_doubt: !settings.variable_refresh && clock.display.is_in_doubt(),
             starts_early: tactic.is_some_and(|tactic| tactic.timing == Start::Early),
@@ -146,7 +161,9 @@ impl Scheduler {
 
     /// Whether a frame so planned has to start before the display has taken the one before.
     pub fn runs_ahead(&self, plan: Option<Plan>) -> bool {
-        let Some(plan) = plan else { return self.rate_control.is_probing() };
+        let Some(plan) = plan else {
+            return self.rate_control.is_probing() || self.rate_control.frame_time().is_some();
+        };
         plan.timing == Start::Early || plan.seen_at - plan.start > plan.gap + self.deadline.least_notice() - MARGIN
     }
 

@@ -29,6 +29,7 @@ pub struct Situation<'a> {
     pub is_display_in_doubt: bool,
     /// Whether nothing would show a held frame to be late: neither a stamp nor the GPU's time.
     pub is_blind: bool,
+    pub is_as_advertised: bool,
     /// Whether the display may be a variable one whose doings no stamp shows.
     pub may_vary_unseen: bool,
 }

@@ -67,10 +67,10 @@ pub struct DisplayModel {
     imposed: f64,
     early: f64,
     sightings: f64,
+    roundings: u8,
+    last_gap: Nanos,
     variable_sightings: u32,
     is_on_grid: bool,
-    /// Without stamps of frames, nothing else tells a fixed display from a variable one.
-    pub rounds_slow_frames: bool,
 }
 
 impl DisplayModel {
@@ -163,8 +163,24 @@ impl DisplayModel {
         }
         self.variable_sightings =
             if self.kind == DisplayKind::Variable { self.variable_sightings.saturating_add(1) } else { 0 };
-        let is_long = self.refreshes.is_some_and(|refreshes| sighting.gap > 1.5 * refreshes.period);
-        self.rounds_slow_frames = self.kind == DisplayKind::Fixed && (self.rounds_slow_frames || is_long);
+        self.count_rounding(sighting.gap);
+    }
+
+    /// Whether frames that last longer or shorter do so by whole refreshes.
+    ///
+    /// Without stamps of frames, nothing else tells a fixed display from a variable one.
+    pub fn rounds_frames(&self) -> bool {
+        self.kind == DisplayKind::Fixed && self.roundings >= 2
+    }
+
+    fn count_rounding(&mut self, gap: Nanos) {
+        let Some(Refreshes { period, .. }) = self.refreshes else { return };
+        let before = core::mem::replace(&mut self.last_gap, gap);
+        if fold(gap, period).abs() > MAX_MISFIT / 1.5 * period {
+            self.roundings = self.roundings.saturating_sub(2);
+        } else if round(gap / period) != round(before / period) && before > 0.0 {
+            self.roundings = (self.roundings + 1).min(6);
+        }
     }
 
     /// The grid in the sightings, unless the frames made it themselves by being even.
