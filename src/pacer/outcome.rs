@@ -90,7 +90,7 @@ impl Settled<'_> {
         let Some((shown, gap)) = self.frame.shown().map(instant).zip(self.stamped_gap()) else { return };
         let period = rates.shortest();
         let ready = self.progress.ready();
-        let may_have_queued = matches!(rates, Rates::Variable { .. }) || gap < 1.5 * period;
+        let may_have_queued = !rates.is_fixed() || gap < 1.5 * period;
         // A GPU that has not reported on this frame may have been slower than usual, and one that never does, much slower.
         let doubt = self.frame.work.gpu.map(|_| 0.0).or(typical_gpu.map(|typical| typical / 2.0));
         let surely_ready = doubt.filter(|_| !may_have_queued).map(|doubt| ready.max(self.progress.drawn + doubt));

@@ -4,8 +4,8 @@ use super::backoff::Backoff;
 use super::costs::{Forecast, MARKEDLY_LESS, RUN};
 use super::evidence::{Evidence, TOO_MANY};
 use super::outcome::{LONGEST_FRAME, Outcome};
-use super::rates::Rates;
-use super::situation::{HYSTERESIS, LATE_SHARE, Situation};
+use super::rates::{LATE_SHARE, Rates};
+use super::situation::{HYSTERESIS, Situation};
 use super::status::PaceReason;
 use crate::clock::math::{Nanos, SECOND};
 
@@ -107,7 +107,7 @@ impl RateControl {
         self.enter(State::Free, next_frame);
     }
 
-    pub fn count(&mut self, id: u64, outcome: Outcome, started_late: bool) {
+    pub fn count(&mut self, id: u64, outcome: Outcome, tolerated: f64) {
         if outcome == Outcome::Stall {
             // The next few frames catch up on their ticks.
             self.first_cost = id + 2 * RUN as u64;
@@ -124,8 +124,7 @@ impl RateControl {
             let judders = f64::from(matches!(outcome, Outcome::Judder | Outcome::Late(_) | Outcome::Unheeded));
             self.saved = (self.saved + MARKEDLY_LESS * self.baseline + LATE_SHARE / 4.0 - judders).min(2.0 * PATIENCE);
         }
-        // A late start is worth far fewer misses than half the rate is.
-        self.evidence.add(id, outcome, if started_late { LATE_SHARE / 4.0 } else { LATE_SHARE });
+        self.evidence.add(id, outcome, tolerated);
     }
 
     pub fn review(&mut self, mut at: Situation) {
@@ -170,7 +169,7 @@ impl RateControl {
         let (at, share) = self.since_change(whole);
         let shortest = at.rates.shortest();
         let interval = at.costs.interval();
-        let is_fixed = matches!(at.rates, Rates::Fixed(_));
+        let is_fixed = at.rates.is_fixed();
         let has_unseen_work = at.has_unseen_work();
         let least = at.rates.covering(at.costs.mean());
         let is_slowed = self.in_trouble(whole).costs.interval() > shortest * (1.0 + LATE_SHARE);
@@ -208,10 +207,7 @@ impl RateControl {
 
     /// An even loop is planned only to start late, or if it may be slow merely because slow frames run more ticks.
     fn review_even_loop(&mut self, at: Situation) {
-        if self.evidence.frames < 2.0 * RUN as f64
-            || !matches!(at.rates, Rates::Fixed(_))
-            || at.costs.interval() > LONGEST_FRAME
-        {
+        if self.evidence.frames < 2.0 * RUN as f64 || !at.rates.is_fixed() || at.costs.interval() > LONGEST_FRAME {
             return;
         }
         let frame_time = at.rates.nearest(at.costs.interval());
@@ -279,7 +275,7 @@ impl RateControl {
         }
         let is_fastest = !at.rates.has_faster(frame_time, at.rates.covering(at.cap));
         self.is_unexplained &= !is_fastest;
-        let is_fixed = matches!(at.rates, Rates::Fixed(_));
+        let is_fixed = at.rates.is_fixed();
         let needs_no_plan = match at.rates {
             Rates::Fixed(_) => is_fastest && at.strain() < 0.5,
             Rates::Variable { shortest } => {

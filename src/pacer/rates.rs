@@ -5,6 +5,8 @@ use super::settings::Settings;
 use crate::clock::display::{DisplayKind, DisplayModel, FASTEST_DISPLAY, Refreshes};
 use crate::clock::math::{Nanos, ceil, round};
 
+/// The share of late frames that is as bad as half the rate.
+pub const LATE_SHARE: f64 = 0.03;
 /// A cap of 60 is met by a display that runs at 60.05.
 pub const CAP_TOLERANCE: f64 = 0.01;
 /// With variable refresh, frame times are compared in steps of this factor.
@@ -28,6 +30,15 @@ impl Rates {
             DisplayKind::Fixed => display.refreshes().map(Self::Fixed),
             _ => None,
         }
+    }
+
+    /// With variable refresh a late frame also cuts the next one short, which is a second judder.
+    pub fn tolerated_share(self) -> f64 {
+        if self.is_fixed() { LATE_SHARE } else { LATE_SHARE / 2.0 }
+    }
+
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Self::Fixed(_))
     }
 
     pub fn shortest(self) -> Nanos {
@@ -81,6 +92,6 @@ impl Rates {
     }
 
     pub fn refreshes_in(self, frame_time: Nanos) -> Option<u32> {
-        matches!(self, Self::Fixed(_)).then(|| round(frame_time / self.shortest()) as u32)
+        self.is_fixed().then(|| round(frame_time / self.shortest()) as u32)
     }
 }

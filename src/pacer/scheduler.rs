@@ -8,7 +8,7 @@ use super::outcome::{LONGEST_FRAME, Outcome, Settled};
 use super::pace::{Backstop, Pace};
 use super::planner::{Planner, Progress, Tactic};
 use super::rate_control::RateControl;
-use super::rates::{CAP_TOLERANCE, Rates};
+use super::rates::{CAP_TOLERANCE, LATE_SHARE, Rates};
 use super::settings::Settings;
 use super::situation::Situation;
 use super::status::{PaceReason, PaceState, PaceStatus};
@@ -277,7 +277,9 @@ impl Scheduler {
         self.vsync.count_frame(now, interval, display.refreshes());
 
         let outcome = if frame.work.was_hidden { Outcome::Stall } else { settled.outcome(self.rates) };
-        self.rate_control.count(id, outcome, frame.plan.is_some_and(|plan| plan.timing == Start::Late));
+        // A late start is worth far fewer misses than the next slower rate is.
+        let started_late = frame.plan.is_some_and(|plan| plan.timing == Start::Late);
+        self.rate_control.count(id, outcome, if started_late { LATE_SHARE / 4.0 } else { rates.tolerated_share() });
         if outcome != Outcome::Even || self.rate_control.is_probing() {
             self.next_review = now;
         }
@@ -305,7 +307,7 @@ fn loosest_cap(settings: Settings) -> Limit {
 
 /// Frames are planned only to be even, which they cannot be without vsync, or at an exact cap between whole refreshes.
 fn may_plan(rates: Rates, settings: Settings) -> bool {
-    let is_between = settings.exact_cap && matches!(rates, Rates::Fixed(_)) && settings.cap() > rates.shortest();
+    let is_between = settings.exact_cap && rates.is_fixed() && settings.cap() > rates.shortest();
     settings.is_pacing() && !settings.vsync_off && !settings.hidden && !is_between
 }
 
@@ -316,7 +318,7 @@ fn cap_on(rates: Rates, settings: Settings) -> Nanos {
 
 /// Only stamps of frames can say that a late start was too late.
 fn can_start_late(display: &DisplayModel, settings: Settings, rates: Rates) -> bool {
-    settings.pace == Pace::LowLag && display.sees_frames() && matches!(rates, Rates::Fixed(_))
+    settings.pace == Pace::LowLag && display.sees_frames() && rates.is_fixed()
 }
 
 fn is_same_display(before: Option<Rates>, now: Option<Rates>) -> bool {

@@ -2,11 +2,10 @@
 
 use super::costs::{Costs, Forecast, MARKEDLY_LESS};
 use super::outcome::LONGEST_FRAME;
-use super::rates::Rates;
+use super::rates::{LATE_SHARE, Rates};
+use crate::clock::history::JUDDER;
 use crate::clock::math::{Nanos, SECOND};
 
-/// The share of late frames that is as bad as half the rate.
-pub const LATE_SHARE: f64 = 0.03;
 /// A faster rate is taken up only when it loses under this part of what would end it, so that the rate does not flap.
 pub const HYSTERESIS: f64 = 0.3;
 /// Below 48 Hz many variable panels repeat the picture by themselves, which holds up the next frame.
@@ -37,9 +36,7 @@ pub struct Situation<'a> {
 impl Situation<'_> {
     /// The share of late frames that it is worth to go from the frame time `fast` to `slow`.
     pub fn price(&self, fast: Nanos, slow: Nanos) -> f64 {
-        // With variable refresh a late frame also cuts the next one short, which is a second judder.
-        let weight = if matches!(self.rates, Rates::Fixed(_)) { 2.0 } else { 1.0 };
-        weight * LATE_SHARE * (1.0 - fast / slow)
+        2.0 * self.rates.tolerated_share() * (1.0 - fast / slow)
     }
 
     /// The share of a refresh that a frame may need, if it does not run ahead.
@@ -49,7 +46,7 @@ impl Situation<'_> {
 
     /// Whether the loop is slower than the costs that are told explain, so most likely for the GPU.
     pub fn has_unseen_work(&self) -> bool {
-        let rounding = if matches!(self.rates, Rates::Fixed(_)) { self.rates.shortest() / 2.0 } else { 0.0 };
+        let rounding = if self.rates.is_fixed() { self.rates.shortest() / 2.0 } else { 0.0 };
         self.costs.gpu == 0.0 && self.costs.mean() < MARKEDLY_LESS * (self.costs.interval() - rounding)
     }
 
@@ -70,6 +67,8 @@ impl Situation<'_> {
             Rates::Fixed(refreshes) if !is_unsure || frame_time < 1.5 * refreshes.period => {
                 self.costs.room(refreshes.period, self.least_notice)
             }
+            // A slow GPU cannot be seen in time to put the next frame off, so it costs two judders and gets a margin.
+            Rates::Variable { .. } => -1.5 * JUDDER * self.forecast.typical.gpu,
             _ => 0.0,
         };
         self.costs.late_share(frame_time, room, hopeful)
@@ -80,9 +79,9 @@ impl Situation<'_> {
         let cpu = self.forecast.typical.cpu;
         let mut best = self.rates.covering(least.max(cpu).max(self.costs.gpu));
         let mut best_share = self.late_share(best, false);
-        // One hitch is no reason, and nor are a few that cost half as much again as the others.
+        // One hitch is no reason, and nor are a few that cost nearly twice what the others do.
         let one_frame = 1.0 / self.costs.len() as f64;
-        let slowest = self.rates.slower(best.max(1.5 * (cpu + self.costs.gpu))).min(LONGEST_FRAME);
+        let slowest = self.rates.slower(best.max(1.75 * (cpu + self.costs.gpu))).min(LONGEST_FRAME);
         let mut slower = self.rates.slower(best);
         while best_share > one_frame && slower < slowest * (1.0 + LATE_SHARE) {
             let share = self.late_share(slower, false);

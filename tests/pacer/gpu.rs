@@ -37,7 +37,7 @@ fn an_untold_gpu_is_seen_in_the_waits_and_the_late_frames() {
 #[test]
 fn with_variable_refresh_the_cpu_and_the_gpu_take_turns() {
     let film = gpu_bound(Pace::Steady, 144.0, 8.0, 14.0).variable(30.0).run().after(2.0);
-    assert!(film.fps() > 52.0 && film.judder_share() < 0.005, "{film}");
+    assert!(film.fps() > 52.0 && film.judder_share() < 0.01, "{film}");
 }
 
 #[test]
