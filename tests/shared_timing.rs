@@ -55,3 +55,10 @@ fn coarse_stamps_of_a_perfect_display_are_no_judder() {
     let summary = replay("coarse_refresh_stamps.csv");
     assert!(figure(&summary, "fixed", "judders") <= 10.0, "{summary}");
 }
+
+#[test]
+fn stamps_rounded_to_a_millisecond_give_the_displays_rate() {
+    let summary = replay("rounded_stamps_165.csv");
+    assert_eq!(summary["display"]["hz"].as_f64().unwrap().round(), 165.0);
+    assert!(figure(&summary, "fixed", "judders") <= 20.0, "{summary}");
+}

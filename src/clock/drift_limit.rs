@@ -4,13 +4,12 @@ use core::time::Duration;
 
 use super::history::JUDDER;
 use super::math::Nanos;
-use super::predictor::{MAX_QUEUED_TIME, Prediction};
+use super::predictor::{MAX_QUEUED_TIME, Prediction, SWAP_CHAIN_FRAMES};
 
 /// Game time is never further than this from the readings, in nanoseconds.
 const LIMIT: f64 = 95e6;
-/// Whole refreshes are left exact while the game is up to this many ahead, as with a full queue, or one behind.
-const FREE_REFRESHES: f64 = 3.5;
-/// Within that room, the speed changes by no more than two crystals differ.
+/// Whole refreshes are left exact while the game is up to a full queue ahead, or one behind: the speed then changes
+/// by no more than two crystals differ.
 const CREEP: f64 = 1e-4;
 /// Any other drift fades with this time constant, in nanoseconds.
 const TIME_CONSTANT: f64 = 3e9;
@@ -31,7 +30,7 @@ impl DriftLimit {
         let allowed = match prediction {
             Prediction::Span(_) => 0.0,
             Prediction::Refreshes { period, .. } => {
-                ahead.clamp(-period, (FREE_REFRESHES * period).min(MAX_QUEUED_TIME))
+                ahead.clamp(-period, ((SWAP_CHAIN_FRAMES + 0.5) * period).min(MAX_QUEUED_TIME))
             }
         };
         let drift = ahead - allowed;

@@ -12,6 +12,11 @@ pub const MILLISECOND: Nanos = 1e6;
 pub const NEGLIGIBLE: Nanos = 30e3;
 pub const SECOND: Nanos = 1e9;
 
+/// The weights of a new sample in averages that remember about 8, 32 and 100 of them.
+pub const SHORT_MEMORY: f64 = 1.0 / 8.0;
+pub const MEDIUM_MEMORY: f64 = 1.0 / 32.0;
+pub const LONG_MEMORY: f64 = 1.0 / 100.0;
+
 pub fn nanos(span: Duration) -> Nanos {
     Timestamp::from_duration(span).as_nanos() as f64
 }

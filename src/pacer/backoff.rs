@@ -19,6 +19,11 @@ impl Backoff {
         self.until = now + self.length;
     }
 
+    /// Pauses until `time`, which does not count as a failure.
+    pub fn last_until(&mut self, time: Nanos) {
+        self.until = time;
+    }
+
     pub fn end_by(&mut self, time: Nanos) {
         self.until = self.until.min(time);
     }

@@ -206,18 +206,19 @@ impl Pacer {
 
     /// Starts a frame, as [`FrameClock::begin_frame`] does. While frames are paced, its delta is a decision.
     pub fn begin_frame(&mut self, now: Timestamp) -> Frame {
-        let work = Work {
-            was_rushed: self.scheduler.breaks_cap(self.settings, instant(now)),
-            was_delayed: self.had_to_wait(),
-            was_hidden: self.settings.hidden,
-            ..Work::default()
-        };
         let begun = instant(self.clock.take_reading(now));
         if self.clock.history.last().is_none() {
             self.scheduler.reset(self.clock.history.pushed());
         }
         self.scheduler.settle(&mut self.clock, self.settings, begun);
         let plan = self.scheduler.plan(&self.clock, self.settings, begun);
+        let ended = self.clock.history.last().map_or(begun, |before| before.work.presented.unwrap_or(before.begun()));
+        let work = Work {
+            was_delayed: self.scheduler.wait(&self.clock, self.settings, plan, ended) > 0.0,
+            was_rushed: self.scheduler.breaks_cap(self.settings, begun),
+            was_hidden: self.settings.hidden,
+            ..Work::default()
+        };
         let frame = match plan {
             Some(plan) => self.clock.begin_planned_frame(now, self.moment_to_draw(plan)),
             None => self.clock.begin_frame(now),
@@ -296,13 +297,6 @@ impl Pacer {
     /// Then leave out winit's `pre_present_notify`, which would hold the next redraw back until it has.
     pub fn runs_ahead(&self) -> bool {
         self.scheduler.runs_ahead(self.clock.history.last().and_then(|frame| frame.plan))
-    }
-
-    /// Whether the frame that is about to begin was kept waiting when the one before had ended.
-    fn had_to_wait(&self) -> bool {
-        let Some(before) = self.clock.history.last() else { return false };
-        let ended = before.work.presented.unwrap_or(before.begun());
-        !self.wait_before_frame(Timestamp::from_duration(duration(ended))).is_zero()
     }
 
     fn work_of(&mut self, frame: u64) -> Option<&mut Work> {

@@ -343,6 +343,8 @@ impl RateControl {
         if by_hope < frame_time {
             let hoped_cost = (by_hope < by_costs).then(|| at.costs.mean() * (1.0 + by_hope / frame_time) / 2.0);
             self.enter(State::Probing { frame_time: by_hope, fallback, hoped_cost }, at.next_frame);
+        } else {
+            self.next_probe.last_until(at.now + FIRST_PROBE / 2.0);
         }
     }
 

@@ -123,7 +123,10 @@ impl Scheduler {
         self.cap_guard.begin_frame(reading, loosest_cap(settings));
         let history = &clock.history;
         let Some(rates) = self.rates.filter(|&rates| may_plan(rates, settings)) else {
-            return if settings.hidden { () } else { self.rate_control.restart(history.pushed()) };
+            if !settings.hidden {
+                self.rate_control.restart(history.pushed());
+            }
+            return;
         };
         if now < self.next_review {
             return;

@@ -68,7 +68,7 @@ impl Situation<'_> {
                 self.costs.room(refreshes.period, self.least_notice)
             }
             // A slow GPU cannot be seen in time to put the next frame off, so it costs two judders and gets a margin.
-            Rates::Variable { .. } => -1.5 * JUDDER * self.forecast.typical.gpu,
+            Rates::Variable { .. } => -2.0 * JUDDER * self.forecast.typical.gpu,
             _ => 0.0,
         };
         self.costs.late_share(frame_time, room, hopeful)

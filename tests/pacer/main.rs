@@ -2,6 +2,7 @@
 
 mod calls;
 mod caps;
+mod clock;
 mod fail_safe;
 mod gpu;
 mod lag;

@@ -37,6 +37,42 @@ fn frames_below_a_variable_displays_range_keep_clear_of_its_own_refreshes() {
 }
 
 #[test]
+fn pacing_does_no_harm_on_displays_that_once_misled_it() {
+    for arguments in [
+        "--vrr 48:60 --load 17",
+        "--vrr 48:144 --load 19",
+        "--vrr 48:144 --load 7 --stamps estimate",
+        "--vrr 40:60 --load 17 --stamps estimate",
+        "--hz 60 --switch 10:144 --stamps estimate --advertise none",
+        "--hz 144 --load 6.6 --jitter 0.1 --advertise none",
+        "--hz 360 --load 2 --stamp-noise 0.5",
+    ] {
+        let [off, steady] =
+            ["off", "steady"].map(|pace| sim(&format!("--mode fixed --seconds 20 {arguments} --pace {pace}")));
+        assert!(fps(&steady) >= 0.999 * fps(&off), "{arguments}: {steady}");
+        assert!(figure(&steady, "fixed", "judders") <= figure(&off, "fixed", "judders"), "{arguments}: {steady}");
+    }
+    let capped = sim("--mode fixed --vrr 48:144 --max-fps 24");
+    assert!((fps(&capped) - 24.0).abs() < 0.1 && figure(&capped, "fixed", "judders") <= 5.0, "{capped}");
+}
+
+#[test]
+fn the_gpu_and_the_ticks_cost_time_and_the_flags_say_what_the_pacer_is_told() {
+    let fps_of = |arguments: &str| fps(&sim(&format!("--mode fixed --jitter 0 --seconds 10 {arguments}"))).round();
+    assert_eq!(fps_of("--load 10 --gpu-load 10"), 60.0);
+    assert_eq!(fps_of("--load 10 --gpu-load 10 --blocking callback"), 30.0);
+    assert_eq!(fps_of("--load 10 --gpu-load 10 --depth 1"), 30.0);
+    assert_eq!(fps_of("--gpu-load 25"), 40.0);
+    assert_eq!(fps_of("--tick-load 9 --load 3 --stall 0:100"), 30.0);
+    assert!(fps_of("--tick-load 9 --load 3 --stall 0:100 --pace steady") > 55.0);
+    assert_eq!(fps_of("--present-mode mailbox --max-fps 120"), 120.0);
+    assert_eq!(fps_of("--max-fps 50 --exact-cap"), 50.0);
+    let judders =
+        |told: &str| figure(&sim(&format!("--mode fixed --gpu-load 18:24 --pace steady{told}")), "fixed", "judders");
+    assert!(judders("") < judders(" --hide-gpu-time"));
+}
+
+#[test]
 fn steady_changes_nothing_while_frames_are_light() {
     let [off, steady] = ["off", "steady"].map(|pace| sim(&format!("--seconds 5 --load 2:6 --pace {pace}")));
     assert_eq!([&off["display"], &off["modes"]], [&steady["display"], &steady["modes"]]);
@@ -105,6 +141,9 @@ fn a_captures_frame_times_are_the_work_in_order_and_again() {
 fn bad_values_are_refused_by_name() {
     for (arguments, flag) in [
         ("--pace fast", "--pace"),
+        ("--gpu-load 9:3", "--gpu-load"),
+        ("--gpu-bound", "--load-from"),
+        ("--burst 1:2", "--burst"),
         ("--max-fps 0", "--max-fps"),
         ("--deadline 17", "--deadline"),
         ("--deadline 3 --vrr 30:144", "--deadline"),

@@ -75,3 +75,29 @@ fn a_game_that_uses_the_library_is_diagnosed_and_healthy() {
     let summary = Folder::with("log.csv", log).json("replay log.csv");
     assert_eq!(summary["faults"][0]["fault"], "hitches", "{summary}");
 }
+
+#[test]
+fn the_pacer_decides_again_from_a_recording_and_says_why() {
+    let folder = Folder::new();
+    folder.succeed("sim --seconds 6 --pace steady --gpu-load 5:9 --burst 1:2:16 --jitter 4 --record r.csv");
+    let log = folder.succeed("replay r.csv --log-pacing").messages;
+    assert_says(
+        &log,
+        &["0.000 s: free: frames are even", "paced: the CPU sets the rate; 2 refreshes a frame", "probing"],
+    );
+}
+
+#[test]
+fn a_games_log_is_judged_by_the_plans_that_its_inputs_lead_to() {
+    let folder = Folder::new();
+    let made = folder.json("sim --seconds 5 --mode fixed --pace steady --gpu-load 18:24 --record r.csv");
+    let is_a_games = |row: &&str| !["planned", "true-", "source"].iter().any(|event| row.starts_with(event));
+    let recording = folder.read("r.csv");
+    let mut rows: Vec<_> = recording.lines().filter(is_a_games).collect();
+    rows.insert(2, "source,,,game");
+    folder.write("log.csv", rows.join("\n") + "\n");
+    let replayed = folder.json("replay log.csv");
+    assert!(made["pacing"]["paced_frames"].as_u64().unwrap() > 100);
+    assert_eq!(replayed["pacing"], made["pacing"]);
+    assert_eq!(replayed["modes"]["fixed"]["judders"], made["modes"]["fixed"]["judders"]);
+}

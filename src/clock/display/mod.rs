@@ -5,15 +5,13 @@ mod stamp_filter;
 use super::frame::Basis;
 pub use super::grid::{FASTEST_DISPLAY, Refreshes};
 use super::grid::{RefreshGrid, SAMPLES_TO_CONFIRM};
-use super::math::{NEGLIGIBLE, Nanos, fold, follow, instant, nanos, round};
+use super::math::{NEGLIGIBLE, Nanos, SHORT_MEMORY, fold, follow, instant, nanos, round};
 use crate::{Rate, Timestamp};
 pub use stamp_filter::STALL;
 use stamp_filter::StampFilter;
 
 /// How far two measures of one period can differ: 59.94 Hz is advertised as 60, or as 59.
 const SAME_PERIOD: f64 = 0.02;
-/// The averages here remember about eight frames.
-const WEIGHT: f64 = 0.125;
 /// In periods. Gaps that have nothing to do with the refreshes miss them by a quarter on average.
 const MAX_MISFIT: f64 = 0.25;
 
@@ -154,7 +152,7 @@ impl DisplayModel {
             self.follow_grid(found, sighting.at, sighting.is_slowed);
             self.is_on_grid = found.is_some();
         }
-        follow(&mut self.early, f64::from(sighting.is_early), WEIGHT);
+        follow(&mut self.early, f64::from(sighting.is_early), SHORT_MEMORY);
         let misfit = self.misfit_with(sighting.gap);
         if self.early > 0.5 || !self.is_on_grid && misfit > MAX_MISFIT {
             self.kind = if self.sees_frames() { DisplayKind::Variable } else { DisplayKind::Unknown };
@@ -200,7 +198,7 @@ impl DisplayModel {
             && (sighting.is_slowed || period < 1.5 * self.refreshes.map_or(0.0, |held| held.period));
         let is_displays =
             is_known || !sighting.was_held && (offset < NEGLIGIBLE || grid.is_as_advertised() == Some(true));
-        follow(&mut self.imposed, f64::from(was_snapped || sighting.has_waited && is_displays), WEIGHT);
+        follow(&mut self.imposed, f64::from(was_snapped || sighting.has_waited && is_displays), SHORT_MEMORY);
         // Just after a new claim, the grid may still be the last monitor's.
         let is_current = self.sightings > SAMPLES_TO_CONFIRM.into() || grid.is_as_advertised() != Some(false);
         grid.refreshes_near(sighting.at).filter(|_| self.imposed > 0.5 && is_current)
@@ -209,7 +207,7 @@ impl DisplayModel {
     /// How far the recent gaps are from whole refreshes. Noise cancels out of their mean, and a wrong rate does not.
     fn misfit_with(&mut self, gap: Nanos) -> f64 {
         self.sightings += 1.0;
-        let weight = (WEIGHT / 2.0).max(1.0 / (self.sightings + 1.0));
+        let weight = (SHORT_MEMORY / 2.0).max(1.0 / (self.sightings + 1.0));
         // With no rate to miss, a gap is as far off as any can be.
         let misfit = self.refreshes.map_or(0.5, |refreshes| fold(gap, refreshes.period) / refreshes.period);
         follow(&mut self.spread, misfit.abs(), weight);

@@ -3,7 +3,7 @@
 use super::line::Line;
 use super::random_walk::RandomWalk;
 use crate::Timestamp;
-use crate::clock::math::{follow, round};
+use crate::clock::math::{MEDIUM_MEMORY, follow, round};
 
 /// Nanoseconds. Outside 1,250 Hz to 10 Hz, what repeats is not a display.
 const PERIODS: core::ops::RangeInclusive<f64> = 0.8e6..=101e6;
@@ -14,7 +14,6 @@ const MIN_TOLERANCE: f64 = 0.8e6;
 const TOLERANCE_IN_STEPS: f64 = 4.0;
 /// The residuals of unrelated instants step by a third of a period on average; jitter of half a period, by a sixth.
 const MAX_NOISE: f64 = 0.25;
-const NOISE_WEIGHT: f64 = 1.0 / 32.0;
 /// Three outliers in a row pass `MAX_DOUBT`, and so does every other sample being one, as when the rate doubles.
 const DOUBT_WEIGHT: f64 = 0.25;
 const MAX_DOUBT: f64 = 0.5;
@@ -82,7 +81,7 @@ impl Fit {
             self.line.extend(at, refreshes);
             self.inliers = self.inliers.saturating_add(1);
         }
-        follow(&mut self.noise, step, NOISE_WEIGHT);
+        follow(&mut self.noise, step, MEDIUM_MEMORY);
         follow(&mut self.doubt, f64::from(!is_inlier), DOUBT_WEIGHT);
         self.residual = residual;
         is_inlier

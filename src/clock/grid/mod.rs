@@ -21,8 +21,6 @@ const STAMP_OFFSET: f64 = 0.2;
 const READING_OFFSET: f64 = 0.35;
 /// A rival's period must differ by this share. A nearer one is the same grid, fitted to fewer samples.
 const RIVAL_DIFFERENCE: f64 = 0.08;
-/// A broken grid that had lasted is kept for this many samples, since a burst of late ones often ends on the same grid.
-const PATIENCE: u32 = 16;
 /// More samples than chance puts on a grid.
 pub(super) const SAMPLES_TO_CONFIRM: u32 = 24;
 /// What wanders and yet keeps to a line for this many samples is a display after all.
@@ -92,7 +90,7 @@ enum State {
     /// Not in use, but it may yet recover.
     Broken {
         fit: Fit,
-        samples: u32,
+        samples: usize,
     },
 }
 
@@ -109,7 +107,8 @@ impl State {
         match self {
             _ if !fit.is_broken() => Self::Held(fit),
             _ if !fit.has_lasted() => Self::Searching,
-            Self::Broken { samples: PATIENCE.., .. } => Self::Searching,
+            // A burst of late samples often ends on the same grid, so it is kept until a search could replace it.
+            Self::Broken { samples: WINDOW.., .. } => Self::Searching,
             Self::Broken { samples, .. } => Self::Broken { fit, samples: samples + 1 },
             _ => Self::Broken { fit, samples: 1 },
         }

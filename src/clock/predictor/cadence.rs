@@ -4,10 +4,8 @@ use super::prediction::{Prediction, Readings};
 use super::queue::{MAX_QUEUED_TIME, Queue, SWAP_CHAIN_FRAMES};
 use crate::Timestamp;
 use crate::clock::grid::{Line, Placement, RefreshGrid};
-use crate::clock::math::{fold, follow, round};
+use crate::clock::math::{MEDIUM_MEMORY, fold, follow, round};
 
-/// Slow enough to average jitter, and fast enough to follow a game whose frames grow heavier.
-const WEIGHT: f64 = 1.0 / 32.0;
 /// Readings that have nothing to do with the grid spread by a quarter of a period; jitter of half a period, by an eighth.
 const MAX_SPREAD: f64 = 0.18;
 /// In periods. Taking a reading for an early frame costs nothing, since the queue absorbs it. The opposite is a judder.
@@ -81,7 +79,7 @@ impl Phase {
             self.typical_lead = lead;
         }
         self.samples = self.samples.saturating_add(1);
-        let weight = WEIGHT.max(1.0 / f64::from(self.samples));
+        let weight = MEDIUM_MEMORY.max(1.0 / f64::from(self.samples));
         let deviation = fold(lead - self.typical_lead, line.period());
         self.typical_lead += deviation * weight;
         follow(&mut self.spread, deviation.abs(), weight);

@@ -2,14 +2,12 @@
 //!
 //! That holds even when the machine is too busy for the readings to keep their place in the refresh.
 
-use super::prediction::Prediction;
+use super::prediction::{BEYOND_A_MISS, Prediction};
 use crate::Timestamp;
 use crate::clock::grid::Line;
 
 /// Frames and stamps at different rates do not pair off this many times in a row.
 const RUN_TO_TRUST: u32 = 8;
-/// Up to two refreshes can be one late reading, which a queue absorbs.
-const BUSY_REFRESHES: f64 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Callbacks {
@@ -28,7 +26,7 @@ impl Callbacks {
 
     /// Whether the last callback came several refreshes after the one before.
     pub fn is_busy(&self, line: Option<&Line>) -> bool {
-        line.is_some_and(|line| self.newest.nanos_after(self.before) > BUSY_REFRESHES * line.period())
+        line.is_some_and(|line| self.newest.nanos_after(self.before) > BEYOND_A_MISS * line.period())
     }
 
     pub fn predict(&mut self) -> Option<Prediction> {

@@ -2,15 +2,13 @@
 
 use super::cadence::Cadence;
 use super::deadlines::Deadlines;
-use super::prediction::{Prediction, Readings};
+use super::prediction::{BEYOND_A_MISS, Prediction, Readings};
 use super::rhythm::{Rhythm, Surplus};
 use super::scores::{
     ALL, BY_DEADLINE, CADENCE, NEED_A_GRID, NEED_NO_GRID, PerPredictor, RHYTHM, SMOOTHED, Scores, WALL_CLOCK,
 };
 use crate::clock::grid::{Line, RefreshGrid};
 
-/// When this many frames in a row get no refresh, the display has stopped pacing the loop.
-const VSYNC_OFF_SHORTAGE: f64 = 2.5;
 /// What rounding to whole refreshes leaves over is forgotten over this many refreshes.
 const REMAINDER_LIFE: f64 = 4.0;
 
@@ -44,8 +42,7 @@ impl Contest {
         self.rhythm.usual().max(period_of(grid))
     }
 
-    /// The stamps have moved to a new `grid`.
-    pub fn move_to(&mut self, grid: &RefreshGrid) {
+    pub fn move_to_new_grid(&mut self, grid: &RefreshGrid) {
         self.cadence = Cadence::default();
         self.deadlines = Deadlines::default();
         self.start_round(grid);
@@ -67,7 +64,7 @@ impl Contest {
     /// The cadence expects a refresh for every frame. It is wrong if `frames` went by in a shorter `interval`.
     pub fn charge_overtaking(&mut self, frames: u64, interval: f64, grid: &RefreshGrid) {
         let shortage = frames as f64 * period_of(grid) - interval;
-        if shortage > VSYNC_OFF_SHORTAGE * period_of(grid) && self.cadence_leads(grid) {
+        if shortage > BEYOND_A_MISS * period_of(grid) && self.cadence_leads(grid) {
             self.start_round(grid);
         }
         if shortage > period_of(grid) / 2.0 {

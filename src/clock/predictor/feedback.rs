@@ -1,20 +1,14 @@
 //! Compares the stamps of shown frames with what was predicted for them, and learns from the difference.
 
 use super::contest::{Contest, Entry};
-use super::prediction::{Prediction, Readings};
+use super::prediction::{BEYOND_A_MISS, Prediction, Readings};
 use crate::Timestamp;
 use crate::clock::display::STALL;
 use crate::clock::grid::{Placement, RefreshGrid};
 use crate::clock::history::{Fate, History};
-use crate::clock::math::{Nanos, follow, median_of_three, round};
+use crate::clock::math::{LONG_MEMORY, MEDIUM_MEMORY, Nanos, follow, median_of_three, round};
 use crate::clock::stats::ClockStats;
 
-/// Averages here remember about twenty frames.
-const WEIGHT: f64 = 0.05;
-/// The longest latency is remembered for about a hundred frames.
-const PEAK_RETENTION: f64 = 0.99;
-/// A reading that comes this many usual frames after the one before is a hitch. A missed refresh is less.
-const HITCH: f64 = 2.5;
 /// Stamps that pass over frames this often, and call none discarded, may be about another display.
 const MAX_SKIPPED: f64 = 0.2;
 
@@ -61,11 +55,11 @@ impl Feedback {
     pub fn shown(&mut self, id: u64, at: Timestamp, history: &History, grid: &mut RefreshGrid, stats: &mut ClockStats) {
         let Some(frame) = history.get(id) else { return };
         if grid.add(at) == Placement::OnNewGrid {
-            self.contest.move_to(grid);
+            self.contest.move_to_new_grid(grid);
         }
         let latency = at.nanos_after(frame.reading);
-        follow(self.latency.get_or_insert(latency), latency, WEIGHT);
-        self.peak_latency = latency.max(self.peak_latency * PEAK_RETENTION);
+        follow(self.latency.get_or_insert(latency), latency, MEDIUM_MEMORY);
+        self.peak_latency = latency.max(self.peak_latency * (1.0 - LONG_MEMORY));
         self.is_last_outdated = id + 1 < history.pushed();
         let offset = at.nanos_after(frame.game_time);
         let Some(last) = self.last.replace(Shown { id, at, latency }) else {
@@ -74,7 +68,7 @@ impl Feedback {
         };
         self.offsets = [self.offsets[1], self.offsets[2], offset];
         let unreported = history.range(last.id + 1..id).filter(|frame| frame.fate == Fate::Unknown).count();
-        follow(&mut self.skipped, f64::from(unreported > 0), WEIGHT);
+        follow(&mut self.skipped, f64::from(unreported > 0), MEDIUM_MEMORY);
 
         let interval = at.since(last.at);
         let Some(before) = history.get(last.id).filter(|_| interval <= STALL) else { return };
@@ -87,7 +81,7 @@ impl Feedback {
         let usual = self.contest.usual_interval(grid);
         let prediction = self.contest.predict(readings, self.peak_latency, grid);
         let earlier = self.last.filter(|_| core::mem::replace(&mut self.is_last_outdated, true));
-        let is_hitch = readings.elapsed() > HITCH * usual && readings.now.since(readings.before) <= STALL;
+        let is_hitch = readings.elapsed() > BEYOND_A_MISS * usual && readings.now.since(readings.before) <= STALL;
         if !is_hitch {
             return prediction;
         }

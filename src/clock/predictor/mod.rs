@@ -19,8 +19,8 @@ use callbacks::Callbacks;
 pub use contest::Entry;
 use feedback::Feedback;
 pub use prediction::{Prediction, Readings};
-pub use queue::MAX_QUEUED_TIME;
 use queue::Opening;
+pub use queue::{MAX_QUEUED_TIME, SWAP_CHAIN_FRAMES};
 
 #[derive(Clone, Debug, Default)]
 pub struct Predictor {

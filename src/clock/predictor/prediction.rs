@@ -3,6 +3,9 @@
 use crate::Timestamp;
 use crate::clock::math::round;
 
+/// A gap of this many frames or refreshes is more than a missed refresh, or a late reading that a queue absorbs.
+pub const BEYOND_A_MISS: f64 = 2.5;
+
 /// The wall-clock readings of a frame and of the one before.
 #[derive(Clone, Copy, Debug)]
 pub struct Readings {

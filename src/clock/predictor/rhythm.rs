@@ -3,16 +3,12 @@
 //! A frame that was long or short says something of the next: noise in the readings evens out, and many engines
 //! repeat a pattern of two or three frames. How much it says is learnt from the stamps, by least mean squares.
 
-use crate::clock::math::{follow, median_of_three};
+use crate::clock::math::{MILLISECOND, SHORT_MEMORY, follow, median_of_three};
 use crate::clock::ring::Ring;
 
 pub const TAPS: usize = 4;
-/// The weight of a new frame in the usual frame length.
-const WEIGHT: f64 = 0.125;
 /// A frame this many times the usual length is a hitch, which smoothing would only smear over the next ones.
 const HITCH: f64 = 4.0;
-/// Nanoseconds. A coarse clock can make the usual length zero, from which it must be able to grow.
-const LEAST_USUAL: f64 = 1e6;
 /// When frames grow or shrink by this factor, their old length is forgotten at once.
 const NEW_PACE: f64 = 3.0;
 const LEARNING_RATE: f64 = 0.1;
@@ -39,8 +35,9 @@ impl Rhythm {
         if median > NEW_PACE * *usual || *usual > NEW_PACE * median {
             *usual = median;
         }
-        let ordinary = elapsed.min(HITCH * usual.max(LEAST_USUAL));
-        follow(usual, ordinary, WEIGHT);
+        // A coarse clock can make the usual length zero, from which it must be able to grow.
+        let ordinary = elapsed.min(HITCH * usual.max(MILLISECOND));
+        follow(usual, ordinary, SHORT_MEMORY);
         self.deviations.rotate_right(1);
         self.deviations[0] = ordinary - *usual;
         for (surplus, deviation) in self.surplus.iter_mut().zip(self.deviations) {

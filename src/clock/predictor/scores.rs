@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::deadlines::DEADLINES;
-use crate::clock::math::follow;
+use crate::clock::math::{LONG_MEMORY, follow};
 
 /// Each predictor's place in a `PerPredictor`.
 pub const WALL_CLOCK: usize = 0;
@@ -17,8 +17,6 @@ pub const NEED_A_GRID: Range<usize> = CADENCE..ALL.end;
 
 pub type PerPredictor = [f64; ALL.end];
 
-/// A score remembers about a hundred frames.
-const WEIGHT: f64 = 0.01;
 /// This share of an error's cost grows with its square, since one large error shows more than many small ones.
 const SQUARED_SHARE: f64 = 0.75;
 /// The cadence is exact wherever the display paces the frames. So it keeps its place against a near equal, and
@@ -28,7 +26,6 @@ const SLIPS_FORGIVEN: f64 = 2.0;
 /// Where refreshes are missed at random, smoothing spreads each over several frames: a lower cost, and twice the
 /// judders. So this share of the slips is forgiven while the display paces the loop.
 const PACED_SLIPS_FORGIVEN: f64 = 0.5;
-const UNLIKELY_HANDICAP: f64 = 2.0;
 /// With under this share of the others' cost, predictors on the grid are trusted to the whole refresh.
 const CLEAR_WIN: f64 = 0.5;
 /// Nanoseconds. Costs below this are equal.
@@ -45,10 +42,10 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// Forgets the scores of the predictors that need a grid. They start level with the best of the others, or behind
-    /// it if the grid is not likely to be real.
+    /// Forgets the scores of the predictors that need a grid. They start level with the best of the others, or well
+    /// behind it if the grid is not likely to be real.
     pub fn restart(&mut self, is_likely: bool) {
-        let level = self.least(NEED_NO_GRID) * if is_likely { 1.0 } else { UNLIKELY_HANDICAP };
+        let level = self.least(NEED_NO_GRID) / if is_likely { 1.0 } else { CLEAR_WIN };
         self.costs[NEED_A_GRID].fill(level);
         self.slips = 0.0;
         self.scored = 0;
@@ -71,7 +68,7 @@ impl Scores {
     }
 
     pub fn charge_cadence(&mut self, cost: f64) {
-        self.slips += WEIGHT * cost;
+        self.slips += LONG_MEMORY * cost;
         self.costs[CADENCE] += self.weight() * cost;
     }
 
@@ -104,7 +101,7 @@ impl Scores {
 
     /// The first frames after a restart weigh more, since they are all that is known.
     fn weight(&self) -> f64 {
-        WEIGHT.max(1.0 / (self.scored + 2) as f64)
+        LONG_MEMORY.max(1.0 / (self.scored + 2) as f64)
     }
 }
 

@@ -24,6 +24,7 @@ use crate::demo::sources::capture::{
     Capture, CapturedFrame, CausalOrder, Contents, Input, Options, Recording, printable,
 };
 use crate::demo::sources::diagnosis::{Diagnosis, Outcome};
+use crate::demo::sources::pacer_replay::PacerReplay;
 
 #[derive(Args, Debug)]
 pub struct ReplayArgs {
@@ -36,6 +37,9 @@ pub struct ReplayArgs {
     loops: LoopArgs,
     #[command(flatten)]
     output: OutputArgs,
+    /// Run the pacer on a recording's inputs, and log each change in what it does and why
+    #[arg(long, help_heading = "Output")]
+    log_pacing: bool,
 }
 
 impl ReplayArgs {
@@ -88,13 +92,24 @@ impl ReplayArgs {
         session.handle(&Event::Settings(self.loops.apply(Settings::default())));
         // Our own window and simulator have no loop to diagnose, and replay to the summary that they printed.
         let mut game = None;
-        let left_out = recording.play(|event| match event {
-            Event::Settings(recorded) => session.handle(&Event::Settings(self.loops.apply(recorded))),
-            event => {
-                if matches!(&event, Event::Source(origin) if origin.to_string() == "game") {
-                    game.get_or_insert_with(Observer::default);
+        let mut pacer = Box::<PacerReplay>::default();
+        let left_out = recording.play(|event| {
+            if matches!(&event, Event::Source(origin) if origin.to_string() == "game") {
+                game.get_or_insert_with(Observer::default);
+            }
+            let plan = (self.log_pacing || game.is_some()).then(|| pacer.handle(&event)).flatten();
+            // A game's log has the pacer's inputs, and not its plans.
+            if let Some(plan) = plan.filter(|_| game.is_some()) {
+                session.handle(&Event::Planned(plan));
+            }
+            if let (true, Event::Frame(now)) = (self.log_pacing, &event) {
+                pacer.news(*now).inspect(|news| log::info!("{news}"));
+            }
+            match event {
+                Event::Settings(recorded) => session.handle(&Event::Settings(self.loops.apply(recorded))),
+                event => {
+                    session.handle_watching(&event, |frame| game.iter_mut().for_each(|game| game.add_judged(frame)))
                 }
-                session.handle_watching(&event, |frame| game.iter_mut().for_each(|game| game.add_judged(frame)));
             }
         })?;
         left_out.into_iter().for_each(|note| session.note(Warn, note));
@@ -108,6 +123,9 @@ impl ReplayArgs {
     fn replay_capture(&self, mut capture: Capture, session: &mut Session) -> Result<Summary> {
         session.note(Info, format!("{}: replaying {}", self.short_name(), capture.description));
         capture.notes.drain(..).for_each(|note| session.note(Info, note));
+        if self.log_pacing {
+            log::warn!("--log-pacing applies only to a recording");
+        }
         let contents = capture.contents();
         let mut settings = self.loops.apply(Settings::default());
         settings.modes.splice(0..0, (contents == Contents::OwnLoop).then_some(Mode::Yours));

@@ -10,7 +10,7 @@ use crate::demo::loops::mode::Mode;
 use crate::demo::loops::origin::Origin;
 use crate::demo::loops::pacing::Decision;
 use crate::demo::loops::settings::Settings;
-use crate::{Basis, FixedStep, Frame, FrameClock, Pace, RefreshGrid, Timestamp};
+use crate::{Basis, FixedStep, Frame, FrameClock, Pace, PacerCall, RefreshGrid, Stamp, Timestamp};
 
 /// The source that is named changes only when the clock has kept to another for this long, so that it is logged once.
 const SOURCE_SETTLES: Duration = Duration::from_millis(500);
@@ -18,7 +18,7 @@ const SOURCE_SETTLES_IN_FRAMES: u64 = 30;
 
 pub struct Comparison {
     settings: Settings,
-    clock: FrameClock,
+    clock: Box<FrameClock>,
     /// Where the clock finds no display's rate, `snapped` still gets the frame rate, if that is steady.
     readings: RefreshGrid,
     lanes: Vec<Lane>,
@@ -42,7 +42,7 @@ impl Default for Comparison {
     fn default() -> Self {
         let settings = Settings::default();
         Self {
-            clock: FrameClock::new(),
+            clock: Box::default(),
             readings: RefreshGrid::for_readings(),
             lanes: lanes_for(&settings),
             metrics: Metrics::new(&settings),
@@ -82,6 +82,11 @@ impl Comparison {
             Event::Settings(settings) => self.apply(settings),
             Event::NewLanes => self.start_lanes(&self.settings.clone()),
             &Event::Paused(paused) => self.paused = paused,
+            &Event::PacerCall(PacerCall::Cancel { frame }) => {
+                self.clock.cancel_frame(frame);
+                self.metrics.observe(Stamp::Discarded { frame });
+            }
+            Event::PacerCall(PacerCall::Reset) => self.clock.reset(),
             Event::PacerSettings(_) | Event::PacerCall(_) => {}
             &Event::Planned(plan) => self.plan = Some(plan),
             &Event::Frame(now) => self.run_frame(now),

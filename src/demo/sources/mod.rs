@@ -2,5 +2,6 @@
 
 pub mod capture;
 pub mod diagnosis;
+pub mod pacer_replay;
 pub mod sim;
 pub mod workload;

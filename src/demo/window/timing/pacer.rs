@@ -17,7 +17,7 @@ const CAN_SLEEP: bool = !cfg!(target_family = "wasm");
 const FRAME_TO_WARN: u64 = 120;
 
 pub struct WindowPacer {
-    pacer: Pacer,
+    pacer: Box<Pacer>,
     vsync: bool,
     /// `--stamps estimate` hides stamps from pacing, but not from the stand-in for vsync.
     hides_stamps: bool,
@@ -31,7 +31,7 @@ impl WindowPacer {
         let vsync = args.present_mode.waits_for_refresh();
         let has_callbacks = monitors::is_wayland(&screen.window) || cfg!(target_family = "wasm");
         let never_blocks = cfg!(all(unix, not(target_vendor = "apple"))) && screen.is_software();
-        let mut pacer = Pacer::default();
+        let mut pacer = Box::<Pacer>::default();
         pacer.set_vsync(vsync);
         if vsync && !has_callbacks {
             pacer.set_backstop(if never_blocks { Backstop::Always } else { Backstop::IfOutrun });
