@@ -52,3 +52,8 @@ pub fn follow(average: &mut f64, sample: f64, weight: f64) {
 pub fn median_of_three([a, b, c]: [f64; 3]) -> f64 {
     c.clamp(a.min(b), a.max(b))
 }
+
+/// Whether `span` lies between two readings of a coarse clock.
+pub fn is_whole_milliseconds(span: Nanos) -> bool {
+    fold(span, MILLISECOND).abs() < MILLISECOND / 1000.0
+}

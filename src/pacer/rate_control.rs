@@ -16,7 +16,7 @@ const BLIND_PROBE: Nanos = 3.0 * SECOND;
 const REST: Nanos = 4.0 * SECOND;
 /// How many slower rates in a row are tried against late frames that the costs do not explain.
 const CURES_TO_TRY: u32 = 2;
-/// Pacing is given up when it has cost this many judders more than it saved. It can save up twice as many.
+/// Pacing is given up when it has cost this many judders more than it saved. It can save up three times as many.
 const PATIENCE: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,10 +119,11 @@ impl RateControl {
             // A few frames say little, least of all the first.
             self.baseline =
                 2.0 * self.evidence.share * self.evidence.frames / (self.evidence.frames + 2.0 * RUN as f64);
-            self.saved = 0.0;
+            // The worse that is, the less there is to lose.
+            self.saved = 3.0 * PATIENCE * self.baseline;
         } else {
             let judders = f64::from(matches!(outcome, Outcome::Judder | Outcome::Late(_) | Outcome::Unheeded));
-            self.saved = (self.saved + MARKEDLY_LESS * self.baseline + LATE_SHARE / 4.0 - judders).min(2.0 * PATIENCE);
+            self.saved = (self.saved + MARKEDLY_LESS * self.baseline + LATE_SHARE / 4.0 - judders).min(3.0 * PATIENCE);
         }
         self.evidence.add(id, outcome, tolerated);
     }
@@ -150,7 +151,8 @@ impl RateControl {
             }
             State::Paced { frame_time }
                 if self.evidence.excess > TOO_MANY / 3.0
-                    && at.forecast.typical.bottleneck().min(at.costs.mean()) > frame_time.max(at.cap) =>
+                    && at.forecast.typical.bottleneck().min(at.costs.mean())
+                        > frame_time.max(at.cap) * (1.0 + LATE_SHARE / 2.0) =>
             {
                 let (at, _) = self.since_change(at);
                 self.slow_down(at, at.slowest_worthwhile(frame_time), false);
@@ -171,7 +173,8 @@ impl RateControl {
         let interval = at.costs.interval();
         let is_fixed = at.rates.is_fixed();
         let has_unseen_work = at.has_unseen_work();
-        let least = at.rates.covering(at.costs.mean());
+        // A load just over a refresh still gains by running ahead, and shows by its late frames whether that will do.
+        let least = at.rates.covering(at.costs.mean() * (1.0 - LATE_SHARE));
         let is_slowed = self.in_trouble(whole).costs.interval() > shortest * (1.0 + LATE_SHARE);
         let has_missed = self.evidence.excess > TOO_MANY / 3.0;
         let is_troubled = is_slowed && self.evidence.excess > if is_fixed { TOO_MANY / 2.0 } else { TOO_MANY };

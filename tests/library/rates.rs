@@ -123,7 +123,8 @@ fn a_display_whose_clock_is_being_slewed_keeps_its_rate() {
 fn the_steps_of_a_coarse_clock_are_not_taken_for_refreshes() {
     for seed in 0..30 {
         let mut wobble = fastrand::Rng::with_seed(seed);
-        let (grid, _) = grid_of((0..600).map(|refresh| (f64::from(refresh) * 1e3 / 165.0 + wobble.f64()).floor()));
+        let (grid, _) =
+            grid_of((0..600).map(|refresh| (f64::from(refresh) * 1e3 / 165.0 + 2.5 * wobble.f64()).floor()));
         assert_eq!(grid.hz().map(f64::round), Some(165.0), "seed {seed}");
     }
 }

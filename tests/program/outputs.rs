@@ -61,6 +61,7 @@ fn the_rows_of_frames_add_up_to_the_summary() {
 fn a_recording_of_each_format_version_opens_whole() {
     opens_whole(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recording-v1.csv"));
     opens_whole(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recording-v2.csv"));
+    opens_whole(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/recording-v3.csv"));
 }
 
 fn opens_whole(sample: &str) {

@@ -79,7 +79,7 @@ fn a_game_that_uses_the_library_is_diagnosed_and_healthy() {
 #[test]
 fn the_pacer_decides_again_from_a_recording_and_says_why() {
     let folder = Folder::new();
-    folder.succeed("sim --seconds 6 --pace steady --gpu-load 5:9 --burst 1:2:16 --jitter 4 --record r.csv");
+    folder.succeed("sim --seconds 6 --pace steady --load 1:9 --burst 1:2:16 --gpu-load 1 --record r.csv");
     let log = folder.succeed("replay r.csv --log-pacing").messages;
     assert_says(
         &log,

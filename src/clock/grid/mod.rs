@@ -7,7 +7,7 @@ mod search;
 
 use core::time::Duration;
 
-use super::math::{Nanos, SECOND, ceil, fold, instant, round};
+use super::math::{Nanos, SECOND, ceil, fold, instant, is_whole_milliseconds, round};
 use crate::{Rate, Timestamp};
 use fit::Fit;
 pub(super) use line::Line;
@@ -77,6 +77,7 @@ pub enum Placement {
 pub struct RefreshGrid {
     /// How far from its refresh an instant can lie, in periods.
     max_offset: f64,
+    least_offset: f64,
     advertised: Option<Rate>,
     recent: Recent,
     state: State,
@@ -126,6 +127,7 @@ impl RefreshGrid {
     pub fn new() -> Self {
         Self {
             max_offset: STAMP_OFFSET,
+            least_offset: STAMP_OFFSET,
             advertised: None,
             recent: Recent::default(),
             state: State::Searching,
@@ -135,7 +137,7 @@ impl RefreshGrid {
 
     /// A grid for wall-clock readings at the starts of frames, which scatter by up to a third of a period.
     pub fn for_readings() -> Self {
-        Self { max_offset: READING_OFFSET, ..Self::new() }
+        Self { least_offset: READING_OFFSET, ..Self::new() }
     }
 
     /// Gives the rate that the monitor claims.
@@ -148,6 +150,9 @@ impl RefreshGrid {
 
     /// Takes the next instant.
     pub fn add(&mut self, at: Timestamp) -> Placement {
+        // Rounded stamps are a browser's, which are the times of callbacks and scatter as readings do.
+        let is_rounded = self.recent.last().is_some_and(|&last| is_whole_milliseconds(at.nanos_after(last)));
+        self.max_offset = if is_rounded { READING_OFFSET } else { self.least_offset };
         self.recent.push(at);
         self.samples_since_lasting_grid += 1;
         let placement = self.place(at);

@@ -1,7 +1,7 @@
 //! Tells a display from frames that merely cost about the same. A display's errors do not add up. Those of the frames
 //! do, so that they wander off any straight line and stay on one side of it.
 
-use crate::clock::math::{LONG_MEMORY, MILLISECOND, NEGLIGIBLE, SHORT_MEMORY, fold, follow};
+use crate::clock::math::{LONG_MEMORY, NEGLIGIBLE, SHORT_MEMORY, follow, is_whole_milliseconds};
 
 /// Four times what noise alone leaves in the level.
 const MAX_POWER_RATIO: f64 = 0.1;
@@ -21,8 +21,7 @@ impl RandomWalk {
     /// A sample came `gap` after the one before, and its `residual` from the line differs from that one's by `step`.
     pub fn add(&mut self, gap: f64, residual: f64, step: f64) {
         follow(&mut self.level, residual, SHORT_MEMORY);
-        let is_coarse = fold(gap, MILLISECOND).abs() < MILLISECOND / 1000.0;
-        let allowed = if is_coarse { COARSE_WANDER } else { NEGLIGIBLE };
+        let allowed = if is_whole_milliseconds(gap) { COARSE_WANDER } else { NEGLIGIBLE };
         let excess = (self.level.abs() - allowed).max(0.0);
         follow(&mut self.level_power, excess * excess, LONG_MEMORY);
         follow(&mut self.step_power, step * step, LONG_MEMORY);
