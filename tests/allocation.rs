@@ -72,3 +72,8 @@ fn pacing_allocates_nothing() {
     };
     assert_eq!(allocations_in(run), 0);
 }
+
+#[test]
+fn a_pacer_can_be_moved_a_few_times_on_the_1_mb_stack_of_windows() {
+    assert!(size_of::<Pacer>() < 72_000, "{}", size_of::<Pacer>());
+}

@@ -195,8 +195,8 @@ impl FrameClock {
 
         let id = self.history.pushed();
         let game_time = self.history.last().map_or(reading, |before| before.game_time + delta);
-        let predictions = self.predictor.by_feedback.entry();
-        self.history.push(Record { reading, game_time, planned, predictions, ..Record::default() });
+        self.predictor.by_feedback.remember(id);
+        self.history.push(Record { reading, game_time, planned, ..Record::default() });
 
         let is_suspect = delta > SUSPECT_GAP && self.delta <= SUSPECT_GAP;
         if !is_suspect {

@@ -3,7 +3,6 @@
 use core::time::Duration;
 
 use super::math::{Nanos, instant, nanos};
-use super::predictor::Entry;
 use super::ring::Ring;
 use crate::Timestamp;
 
@@ -22,7 +21,6 @@ pub struct Record {
     pub game_time: Timestamp,
     /// The moment that it was drawn for, if that was a decision.
     pub planned: Option<Timestamp>,
-    pub predictions: Entry,
     pub fate: Fate,
     /// Only a pacer fills in the rest.
     pub plan: Option<Plan>,

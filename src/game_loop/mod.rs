@@ -55,7 +55,8 @@ use time::{CAN_SLEEP, Time};
 /// let second = game.begin();
 /// ```
 pub struct GameLoop {
-    pacer: Pacer,
+    /// Boxed, since it is large and the main thread on Windows has 1 MB of stack.
+    pacer: Box<Pacer>,
     step: FixedStep,
     time: Time,
     stamps: Option<Stamps>,
@@ -86,7 +87,7 @@ impl GameLoop {
     /// A loop with no stamps but those that you pass to [`observe`](Self::observe).
     pub fn without_window(tick_rate: Rate) -> Self {
         Self {
-            pacer: Pacer::new(if CAN_SLEEP { Pace::Steady } else { Pace::Off }),
+            pacer: Box::new(Pacer::new(if CAN_SLEEP { Pace::Steady } else { Pace::Off })),
             step: FixedStep::new(tick_rate),
             time: Time::System,
             stamps: None,

@@ -187,7 +187,8 @@ impl<'a> Costs<'a> {
         };
         // Waking late and presenting count too, unless they took so long that they were waits for the display.
         let overhead = |span: Nanos| span.clamp(0.0, 2.0 * MARGIN);
-        let presenting = frame.work.presented.zip(frame.work.submitted).map_or(0.0, |(end, start)| end - start);
+        let unqueued = frame.work.submitted.filter(|&submitted| submitted > plan.seen_at - plan.gap);
+        let presenting = frame.work.presented.zip(unqueued).map_or(0.0, |(end, start)| end - start);
         // A software driver draws inside the present, which must not count twice.
         overhead(frame.begun() - plan.start) + cost.cpu + cost.overlap + cost.gpu.max(overhead(presenting))
     }

@@ -195,7 +195,7 @@ impl RateControl {
             if self.is_unexplained {
                 self.wait_to_probe(at, frame_time);
             }
-        } else if is_troubled {
+        } else if is_troubled && !(has_unseen_work && at.is_display_in_doubt && !at.is_as_advertised) {
             let at = at.with_unseen_work();
             let frame_time = at.slowest_worthwhile(if has_unseen_work { interval } else { 0.0 });
             if share - at.late_share(frame_time, false) > at.price(interval, frame_time)

@@ -190,7 +190,7 @@ impl DisplayModel {
         let period = grid.line()?.period();
         let offset = fold(sighting.gap, period).abs();
         // A fixed display moves frames on to its grid. A GPU or a busy compositor moves them off the pacer's.
-        let was_snapped = offset + NEGLIGIBLE < sighting.moved / 4.0;
+        let was_snapped = 4.0 * offset + NEGLIGIBLE < sighting.moved;
         // A loop that waits for its GPU is nearly as even as one that waits for a display, but not exactly so.
         let is_multiple = |held: Refreshes| agree(period / round(period / held.period).max(1.0), held.period);
         let is_known = self.kind == DisplayKind::Fixed

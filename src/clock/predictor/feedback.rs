@@ -5,8 +5,9 @@ use super::prediction::{BEYOND_A_MISS, Prediction, Readings};
 use crate::Timestamp;
 use crate::clock::display::STALL;
 use crate::clock::grid::{Placement, RefreshGrid};
-use crate::clock::history::{Fate, History};
+use crate::clock::history::{FRAMES_KEPT, Fate, History};
 use crate::clock::math::{LONG_MEMORY, MEDIUM_MEMORY, Nanos, follow, median_of_three, round};
+use crate::clock::ring::Ring;
 use crate::clock::stats::ClockStats;
 
 /// Stamps that pass over frames this often, and call none discarded, may be about another display.
@@ -22,6 +23,8 @@ struct Shown {
 #[derive(Clone, Debug, Default)]
 pub struct Feedback {
     contest: Contest,
+    /// By frame. They are large, so only those of the frames that can be on their way are kept.
+    entries: Ring<Entry, { FRAMES_KEPT / 4 }>,
     last: Option<Shown>,
     /// Whether a frame has begun since that one.
     is_last_outdated: bool,
@@ -43,9 +46,12 @@ impl Feedback {
         self.skipped > MAX_SKIPPED
     }
 
-    /// What the predictors have said of the newest frame.
-    pub fn entry(&self) -> Entry {
-        self.contest.entry()
+    /// Keeps what the predictors have said of the frame `id`, which is the newest.
+    pub fn remember(&mut self, id: u64) {
+        if self.entries.pushed() != id {
+            self.entries = Ring::starting_at(id);
+        }
+        self.entries.push(self.contest.entry());
     }
 
     pub fn frame_not_shown(&mut self) {
@@ -72,7 +78,9 @@ impl Feedback {
 
         let interval = at.since(last.at);
         let Some(before) = history.get(last.id).filter(|_| interval <= STALL) else { return };
-        self.contest.score(&before.predictions, &frame.predictions, latency - last.latency, grid);
+        if let Some((before, entry)) = self.entries.get(last.id).zip(self.entries.get(id)) {
+            self.contest.score(before, entry, latency - last.latency, grid);
+        }
         self.contest.charge_overtaking(id - last.id, at.nanos_after(last.at), grid);
         stats.count_step(before, frame, interval, unreported as u64, grid.period());
     }

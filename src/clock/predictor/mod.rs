@@ -16,7 +16,6 @@ use super::math::duration;
 use crate::Timestamp;
 use cadence::Cadence;
 use callbacks::Callbacks;
-pub use contest::Entry;
 use feedback::Feedback;
 pub use prediction::{Prediction, Readings};
 use queue::Opening;

@@ -18,6 +18,7 @@ const SOURCE_SETTLES_IN_FRAMES: u64 = 30;
 
 pub struct Comparison {
     settings: Settings,
+    /// Boxed, since it is large and the main thread on Windows has 1 MB of stack.
     clock: Box<FrameClock>,
     /// Where the clock finds no display's rate, `snapped` still gets the frame rate, if that is steady.
     readings: RefreshGrid,

@@ -45,7 +45,8 @@ fn the_full_rate_returns_although_slow_frames_run_more_ticks() {
     for setup in SETUPS {
         let mut rig = Rig::new(Rate::hz(60), setup);
         rig.conditions().tick_cost = (8.0, 9.0);
-        rig.conditions().main_cost = (8.0, 12.0);
+        // Costs that vary little would be predicted by the clock, and the loop left alone.
+        rig.conditions().main_cost = (5.0, 15.0);
         let heavy = rig.settle_and_film(Pacing::default());
         assert!(heavy.fps.round() == 30.0, "{setup:?}: {heavy:?}");
 

@@ -17,6 +17,7 @@ const CAN_SLEEP: bool = !cfg!(target_family = "wasm");
 const FRAME_TO_WARN: u64 = 120;
 
 pub struct WindowPacer {
+    /// Boxed, since it is large and the main thread on Windows has 1 MB of stack.
     pacer: Box<Pacer>,
     vsync: bool,
     /// `--stamps estimate` hides stamps from pacing, but not from the stand-in for vsync.
