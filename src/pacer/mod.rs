@@ -5,9 +5,9 @@ mod backstop;
 mod call;
 mod costs;
 mod deadline;
-mod evidence;
 mod frame_log;
 mod limiter;
+mod limits;
 mod outcome;
 mod pace;
 mod planner;
@@ -15,7 +15,6 @@ mod rate_control;
 mod rates;
 mod scheduler;
 mod settings;
-mod situation;
 mod status;
 
 use core::time::Duration;
@@ -26,8 +25,9 @@ use crate::clock::math::{duration, instant, nanos};
 use crate::{Frame, FrameClock, Rate, Stamp, Timestamp};
 pub use call::PacerCall;
 pub use frame_log::FrameLog;
+use limits::bounded;
 pub use pace::{Backstop, Pace, PaceChoice, ParsePaceError};
-use scheduler::{Scheduler, bounded};
+use scheduler::Scheduler;
 pub(crate) use settings::Settings;
 pub use status::{PaceReason, PaceState, PaceStatus};
 
@@ -215,7 +215,7 @@ impl Pacer {
         let ended = self.clock.history.last().map_or(begun, |before| before.work.presented.unwrap_or(before.begun()));
         let work = Work {
             was_delayed: self.scheduler.wait(&self.clock, self.settings, plan, ended) > 0.0,
-            was_rushed: self.scheduler.breaks_cap(self.settings, begun),
+            was_rushed: self.scheduler.limits.is_broken(self.settings, begun),
             was_hidden: self.settings.hidden,
             ..Work::default()
         };

@@ -2,7 +2,7 @@
 
 use super::costs::MARKEDLY_LESS;
 use super::settings::Settings;
-use crate::clock::display::{DisplayKind, DisplayModel, FASTEST_DISPLAY, Refreshes};
+use crate::clock::display::{DisplayKind, DisplayModel, FASTEST_DISPLAY, Refreshes, agree};
 use crate::clock::math::{Nanos, ceil, round};
 
 /// The share of late frames that is as bad as half the rate.
@@ -54,6 +54,15 @@ impl Rates {
             Self::Fixed(Refreshes { period, .. }) => ceil(span / period * (1.0 - CAP_TOLERANCE)).max(1.0) * period,
             Self::Variable { shortest } => span.max(shortest),
         }
+    }
+
+    /// The `cap`, or zero if the display is no faster.
+    pub fn binding(self, cap: Nanos) -> Nanos {
+        if self.covering(cap) > self.shortest() { cap } else { 0.0 }
+    }
+
+    pub fn is_same_display(self, other: Self) -> bool {
+        self.is_fixed() == other.is_fixed() && (!self.is_fixed() || agree(other.shortest(), self.shortest()))
     }
 
     pub fn nearest(self, span: Nanos) -> Nanos {

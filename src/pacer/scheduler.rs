@@ -1,37 +1,29 @@
 //! The pacer behind its public face: learns from each frame that has ended, and decides for the next.
 
-use super::backstop::VsyncWatch;
 use super::costs::{Costs, Forecast};
 use super::deadline::{Deadline, MARGIN};
-use super::limiter::{Limit, Limiter};
+use super::limiter::Limit;
+use super::limits::{LONGEST_WAIT, Limits, bounded};
 use super::outcome::{LONGEST_FRAME, Outcome, Settled};
-use super::pace::{Backstop, Pace};
+use super::pace::Pace;
 use super::planner::{Planner, Progress, Tactic};
-use super::rate_control::RateControl;
-use super::rates::{CAP_TOLERANCE, LATE_SHARE, Rates};
+use super::rate_control::{RateControl, Situation};
+use super::rates::{LATE_SHARE, Rates};
 use super::settings::Settings;
-use super::situation::Situation;
 use super::status::{PaceReason, PaceState, PaceStatus};
 use crate::FrameClock;
-use crate::clock::display::{DisplayModel, Refreshes, agree};
+use crate::clock::display::{DisplayModel, agree};
 use crate::clock::history::{Fate, History, Plan, Record, Start};
-use crate::clock::math::{Nanos, SECOND};
+use crate::clock::math::Nanos;
 
 /// The frames that can be on their way to the screen at once, or wait for their stamps.
 const IN_FLIGHT: u64 = 16;
-/// With no rate known, a loop that must be held back gets the commonest.
-const GUESSED_PERIOD: Nanos = SECOND / 60.0;
-/// Whatever the readings and the stamps have said, no wait is as long as three frame times.
-const LONGEST_WAIT: f64 = 2.9;
 
 #[derive(Clone, Debug, Default)]
 pub struct Scheduler {
     rate_control: RateControl,
     deadline: Deadline,
-    limiter: Limiter,
-    /// Holds the cap whatever else is decided.
-    cap_guard: Limiter,
-    vsync: VsyncWatch,
+    pub limits: Limits,
     forecast: Forecast,
     next_review: Nanos,
     /// The display that the rate was chosen for.
@@ -46,27 +38,18 @@ pub struct Scheduler {
 impl Scheduler {
     /// Forgets all but the cap's count.
     pub fn reset(&mut self, frame: u64) {
-        *self = Self { limiter: self.limiter, cap_guard: self.cap_guard, unsettled: frame, ..Self::default() };
+        *self = Self { limits: self.limits, unsettled: frame, ..Self::default() };
+        self.limits.vsync = Default::default();
     }
 
     /// How long after `now` the next frame may start.
     pub fn wait(&self, clock: &FrameClock, settings: Settings, plan: Option<Plan>, now: Nanos) -> Nanos {
-        let limit = self.limit(&clock.display, settings, now);
-        let by_limit = bounded(self.limiter.next_start(limit) - now, limit.interval);
         // A long queue is drained over several frames.
         let latest = |plan: Plan| clock.history.last().map_or(now, Record::begun) + 2.5 * plan.frame_time;
         let by_plan = plan.map_or(0.0, |plan| bounded(plan.start.min(latest(plan)) - now, plan.frame_time));
-        // A plan keeps the cap by itself, and may have to start one frame sooner after the one before.
-        let cap = loosest_cap(settings);
-        let by_cap = bounded(self.cap_guard.next_start(cap) - cap.interval - now, cap.interval);
         let is_held = plan.is_some_and(|plan| plan.release.is_some());
-        by_plan.max(by_cap).max(if is_held { 0.0 } else { by_limit })
-    }
-
-    /// Whether a frame that begins `now` has not waited for the cap.
-    pub fn breaks_cap(&self, settings: Settings, now: Nanos) -> bool {
-        let cap = loosest_cap(settings);
-        cap.interval > 0.0 && self.cap_guard.next_start(cap) - cap.interval > now + MARGIN
+        let by_limit = if is_held { 0.0 } else { self.limits.wait(self.limit(&clock.display, settings, now), now) };
+        by_plan.max(by_limit).max(self.limits.least_wait(settings, now))
     }
 
     pub fn plan(&self, clock: &FrameClock, settings: Settings, now: Nanos) -> Option<Plan> {
@@ -107,11 +90,11 @@ impl Scheduler {
             self.unsettled += 1;
         }
         let rates = Rates::of(display, settings);
-        if !is_same_display(core::mem::replace(&mut self.rates, rates), rates) {
-            match rates {
-                Some(Rates::Variable { .. }) => self.rate_control.let_go(),
-                _ => self.rate_control.restart(history.pushed()),
-            }
+        let before = core::mem::replace(&mut self.rates, rates);
+        let is_same =
+            before.zip(rates).map_or(before.is_none() && rates.is_none(), |(old, new)| old.is_same_display(new));
+        if !is_same {
+            self.rate_control.change_display(rates.is_some_and(|rates| !rates.is_fixed()), history.pushed());
             self.deadline = Deadline::default();
             self.next_review = now;
         }
@@ -119,8 +102,7 @@ impl Scheduler {
 
     /// Takes the frame that has just begun, and chooses for the next.
     pub fn begin_frame(&mut self, clock: &FrameClock, settings: Settings, reading: Nanos, now: Nanos) {
-        self.limiter.begin_frame(reading, self.limit(&clock.display, settings, now));
-        self.cap_guard.begin_frame(reading, loosest_cap(settings));
+        self.limits.begin_frame(self.limit(&clock.display, settings, now), settings, reading);
         let history = &clock.history;
         let Some(rates) = self.rates.filter(|&rates| may_plan(rates, settings)) else {
             if !settings.hidden {
@@ -141,9 +123,10 @@ impl Scheduler {
             next_frame: history.pushed(),
             rates,
             costs,
+            has_enough_costs: false,
             forecast: self.forecast,
             least_notice: self.planner(rates).least_notice(None),
-            cap: cap_on(rates, settings),
+            cap: rates.binding(settings.cap()),
             may_start_late: can_start_late(&clock.display, settings, rates),
             is_as_advertised: clock
                 .display
@@ -175,8 +158,8 @@ impl Scheduler {
         let now = last.map_or(0.0, Record::begun);
         let plan = last.and_then(|frame| frame.plan);
         let needed = self.rate_control.frame_time().unwrap_or(0.0);
-        let is_capped = |rates: Rates| cap_on(rates, settings) > 0.0 && rates.covering(settings.cap()) >= needed;
-        let (state, reason) = match (plan, self.stands_in_for_vsync(settings, now)) {
+        let is_capped = |rates: Rates| rates.binding(settings.cap()) > 0.0 && rates.covering(settings.cap()) >= needed;
+        let (state, reason) = match (plan, self.limits.stands_in_for_vsync(settings, now)) {
             _ if settings.hidden => (PaceState::Paced, PaceReason::Hidden),
             _ if self.rate_control.is_probing() => (PaceState::Probing, self.rate_control.reason(now, self.forecast)),
             (None, true) => (PaceState::Paced, PaceReason::NoVsync),
@@ -209,7 +192,7 @@ impl Scheduler {
         } else {
             Start::Early
         };
-        let holds = !is_full_rate || timing == Start::Late || self.stands_in_for_vsync(settings, now);
+        let holds = !is_full_rate || timing == Start::Late || self.limits.stands_in_for_vsync(settings, now);
         Some(Tactic { frame_time, timing, holds })
     }
 
@@ -217,30 +200,8 @@ impl Scheduler {
         !display.sees_frames() && self.newest_gpu_time.is_none()
     }
 
-    fn stands_in_for_vsync(&self, settings: Settings, now: Nanos) -> bool {
-        let is_outrun = self.vsync.is_outrun(now);
-        let is_needed = match settings.backstop {
-            Backstop::WhilePacing => is_outrun && settings.is_pacing(),
-            Backstop::IfOutrun => is_outrun,
-            Backstop::Always => true,
-        };
-        is_needed && !settings.vsync_off
-    }
-
     fn limit(&self, display: &DisplayModel, settings: Settings, now: Nanos) -> Limit {
-        let refreshes = display.refreshes().unwrap_or(Refreshes { anchor: 0.0, period: GUESSED_PERIOD });
-        let fitted = match self.rates.filter(|&rates| may_plan(rates, settings)) {
-            Some(rates @ Rates::Fixed(refreshes)) if cap_on(rates, settings) > 0.0 => {
-                Limit { interval: rates.covering(settings.cap()), refreshes: Some(refreshes) }
-            }
-            Some(Rates::Fixed(refreshes)) => Limit { interval: settings.cap().min(refreshes.period), refreshes: None },
-            _ => Limit { interval: settings.cap(), refreshes: None },
-        };
-        let is_once_per_refresh = settings.hidden || self.stands_in_for_vsync(settings, now);
-        if is_once_per_refresh && fitted.interval <= refreshes.period {
-            return Limit { interval: refreshes.period, refreshes: Some(refreshes) };
-        }
-        fitted
+        self.limits.limit(display, self.rates.filter(|&rates| may_plan(rates, settings)), settings, now)
     }
 
     fn is_settled(&self, history: &History, display: &DisplayModel) -> bool {
@@ -277,7 +238,7 @@ impl Scheduler {
         }
         let has_vsync = frame.shown().is_some() || settled.was_released() || display.readings.may_be_a_display();
         let interval = Some(settled.interval()).filter(|_| !has_vsync);
-        self.vsync.count_frame(now, interval, display.refreshes());
+        self.limits.vsync.count_frame(now, interval, display.refreshes());
 
         let outcome = if frame.work.was_hidden { Outcome::Stall } else { settled.outcome(self.rates) };
         // A late start is worth far fewer misses than the next slower rate is.
@@ -290,7 +251,7 @@ impl Scheduler {
             return;
         }
         if frame.fate == Fate::Dropped && frame.work.presented.is_some() {
-            self.vsync.count_discard(now);
+            self.limits.vsync.count_discard(now);
         }
         if let Some(sighting) = settled.sighting(display.sees_frames()).filter(|_| !settings.vsync_off) {
             display.add(sighting);
@@ -299,35 +260,13 @@ impl Scheduler {
     }
 }
 
-/// A longer `wait` than any plan asks for comes of a wild reading, and would never end if it were asked for again.
-pub fn bounded(wait: Nanos, frame_time: Nanos) -> Nanos {
-    if wait < LONGEST_WAIT * frame_time { wait } else { 0.0 }
-}
-
-fn loosest_cap(settings: Settings) -> Limit {
-    Limit { interval: settings.cap() * (1.0 - CAP_TOLERANCE), refreshes: None }
-}
-
 /// Frames are planned only to be even, which they cannot be without vsync, or at an exact cap between whole refreshes.
 fn may_plan(rates: Rates, settings: Settings) -> bool {
     let is_between = settings.exact_cap && rates.is_fixed() && settings.cap() > rates.shortest();
     settings.is_pacing() && !settings.vsync_off && !settings.hidden && !is_between
 }
 
-/// The cap, or zero if the display is no faster.
-fn cap_on(rates: Rates, settings: Settings) -> Nanos {
-    if rates.covering(settings.cap()) > rates.shortest() { settings.cap() } else { 0.0 }
-}
-
 /// Only stamps of frames can say that a late start was too late.
 fn can_start_late(display: &DisplayModel, settings: Settings, rates: Rates) -> bool {
     settings.pace == Pace::LowLag && display.sees_frames() && rates.is_fixed()
-}
-
-fn is_same_display(before: Option<Rates>, now: Option<Rates>) -> bool {
-    match (before, now) {
-        (Some(Rates::Fixed(before)), Some(Rates::Fixed(now))) => agree(now.period, before.period),
-        (Some(Rates::Variable { .. }), Some(Rates::Variable { .. })) | (None, None) => true,
-        _ => false,
-    }
 }

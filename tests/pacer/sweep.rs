@@ -28,11 +28,11 @@ fn harms(seeds: Range<u64>) -> Vec<String> {
 
 #[test]
 fn pacing_does_no_harm_on_the_first_machines() {
-    assert!(harms(0..100).len() <= 5);
+    assert!(harms(0..100).len() <= 2);
 }
 
 #[test]
 #[ignore = "it takes a minute unless it is optimised"]
 fn pacing_does_no_harm_on_nearly_any_machine() {
-    assert!(harms(0..1000).len() <= 50);
+    assert!(harms(0..1000).len() <= 40);
 }

@@ -62,9 +62,12 @@ pub struct DisplayModel {
     /// The recent means of the sightings: how far their gaps are from whole refreshes, either way and with the sign.
     spread: f64,
     bias: f64,
+    /// The recent shares of sightings that the display timed, and that came early.
     imposed: f64,
     early: f64,
+    /// Since the last claim.
     sightings: f64,
+    /// Gaps that changed by whole refreshes, less those that did not.
     roundings: u8,
     last_gap: Nanos,
     variable_sightings: u32,
@@ -191,13 +194,12 @@ impl DisplayModel {
         let offset = fold(sighting.gap, period).abs();
         // A fixed display moves frames on to its grid. A GPU or a busy compositor moves them off the pacer's.
         let was_snapped = 4.0 * offset + NEGLIGIBLE < sighting.moved;
+        let held = self.refreshes.filter(|_| self.kind == DisplayKind::Fixed);
+        let is_known =
+            held.is_some_and(|held| agree(one_refresh_of(period, held.period, sighting.is_slowed), held.period));
         // A loop that waits for its GPU is nearly as even as one that waits for a display, but not exactly so.
-        let is_multiple = |held: Refreshes| agree(period / round(period / held.period).max(1.0), held.period);
-        let is_known = self.kind == DisplayKind::Fixed
-            && self.refreshes.is_some_and(is_multiple)
-            && (sighting.is_slowed || period < 1.5 * self.refreshes.map_or(0.0, |held| held.period));
-        let is_displays =
-            is_known || !sighting.was_held && (offset < NEGLIGIBLE || grid.is_as_advertised() == Some(true));
+        let is_plausible = offset < NEGLIGIBLE || grid.is_as_advertised() == Some(true);
+        let is_displays = is_known || is_plausible && !sighting.was_held;
         follow(&mut self.imposed, f64::from(was_snapped || sighting.has_waited && is_displays), SHORT_MEMORY);
         // Just after a new claim, the grid may still be the last monitor's.
         let is_current = self.sightings > SAMPLES_TO_CONFIRM.into() || grid.is_as_advertised() != Some(false);
@@ -225,18 +227,20 @@ impl DisplayModel {
             self.refreshes = self.refreshes.map(|refreshes| Refreshes { anchor: instant(at), ..refreshes });
             return;
         };
-        // Instants at every second refresh make a grid of half the rate.
-        let held = self.refreshes.filter(|_| may_skip).map_or(found.period, |held| held.period);
-        let divided = found.period / round(found.period / held).max(1.0);
-        if self
-            .refreshes
-            .is_none_or(|held| !agree(held.period, if agree(divided, held.period) { divided } else { found.period }))
-        {
+        let held = self.refreshes.map_or(0.0, |held| held.period);
+        let period = one_refresh_of(found.period, held, may_skip);
+        if !agree(period, held) {
             self.spread = 0.0;
             self.bias = 0.0;
         }
-        self.refreshes = Some(Refreshes { period: if agree(divided, held) { divided } else { found.period }, ..found });
+        self.refreshes = Some(Refreshes { period, ..found });
     }
+}
+
+/// Instants that `may_skip` refreshes of the `held` period make a grid whose `period` is a multiple of it.
+fn one_refresh_of(period: Nanos, held: Nanos, may_skip: bool) -> Nanos {
+    let divided = period / round(period / held).max(1.0);
+    if may_skip && agree(divided, held) { divided } else { period }
 }
 
 pub fn agree(period: Nanos, other: Nanos) -> bool {

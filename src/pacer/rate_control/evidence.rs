@@ -1,8 +1,9 @@
 //! How uneven the frames have been since the rate last changed.
 
-use super::outcome::Outcome;
 use crate::clock::history::FRAMES_KEPT;
 use crate::clock::math::{Nanos, follow};
+use crate::pacer::costs::RUN;
+use crate::pacer::outcome::Outcome;
 
 /// How many late frames beyond the tolerated share call for a change.
 pub const TOO_MANY: f64 = 2.5;
@@ -32,6 +33,20 @@ pub struct Trouble {
 impl Evidence {
     pub fn starting_at(first_frame: u64) -> Self {
         Self { first_frame, trouble: Trouble { first_frame, ..Trouble::default() }, ..Self::default() }
+    }
+
+    /// A frame that is late by now may hold up the next two, which says nothing against a slower rate.
+    pub fn after_late_frames(next_frame: u64) -> Self {
+        Self::starting_at(next_frame + 2)
+    }
+
+    /// Whether there has just been a late frame, or its two judders.
+    pub fn has_missed(&self) -> bool {
+        self.excess > TOO_MANY / 3.0
+    }
+
+    pub fn is_ample(&self) -> bool {
+        self.frames >= 8.0 * RUN as f64
     }
 
     pub fn add(&mut self, id: u64, outcome: Outcome, tolerated: f64) {

@@ -1,10 +1,10 @@
 //! What the rate is chosen from, and what it says of each frame time.
 
-use super::costs::{Costs, Forecast, MARKEDLY_LESS};
-use super::outcome::LONGEST_FRAME;
-use super::rates::{LATE_SHARE, Rates};
 use crate::clock::history::JUDDER;
 use crate::clock::math::{Nanos, SECOND};
+use crate::pacer::costs::{Costs, Forecast, MARKEDLY_LESS};
+use crate::pacer::outcome::LONGEST_FRAME;
+use crate::pacer::rates::{LATE_SHARE, Rates};
 
 /// A faster rate is taken up only when it loses under this part of what would end it, so that the rate does not flap.
 pub const HYSTERESIS: f64 = 0.3;
@@ -17,6 +17,8 @@ pub struct Situation<'a> {
     pub next_frame: u64,
     pub rates: Rates,
     pub costs: Costs<'a>,
+    /// Whether they cover more than the last moments.
+    pub has_enough_costs: bool,
     pub forecast: Forecast,
     pub least_notice: Nanos,
     /// The shortest frame time that the game allows, or zero.
@@ -52,7 +54,11 @@ impl Situation<'_> {
 
     /// The same, with that work taken for the GPU's.
     pub fn with_unseen_work(self) -> Self {
-        if self.has_unseen_work() { Self { costs: self.costs.with_unseen_work(), ..self } } else { self }
+        Self { costs: self.costs.with_unseen_work(), ..self }
+    }
+
+    pub fn is_slower_than(&self, frame_time: Nanos) -> bool {
+        self.costs.interval() > frame_time * (1.0 + LATE_SHARE)
     }
 
     pub fn longest_frame(&self) -> Nanos {
