@@ -190,7 +190,8 @@ impl DisplayModel {
             return self.readings.refreshes_near(sighting.at);
         }
         let grid = &self.shown.grid;
-        let period = grid.line()?.period();
+        // Frames that were slowed leave a grid behind which a faster one disproves.
+        let period = Some(grid.line()?.period()).filter(|&period| sighting.gap > (1.0 - MAX_MISFIT) * period)?;
         let offset = fold(sighting.gap, period).abs();
         // A fixed display moves frames on to its grid. A GPU or a busy compositor moves them off the pacer's.
         let was_snapped = 4.0 * offset + NEGLIGIBLE < sighting.moved;
