@@ -2,6 +2,7 @@
 
 use super::contest::{Contest, Entry};
 use super::prediction::{BEYOND_A_MISS, Prediction, Readings};
+use super::queue::SWAP_CHAIN_FRAMES;
 use crate::Timestamp;
 use crate::clock::display::STALL;
 use crate::clock::grid::{Placement, RefreshGrid};
@@ -64,7 +65,9 @@ impl Feedback {
             self.contest.move_to_new_grid(grid);
         }
         let latency = at.nanos_after(frame.reading);
-        follow(self.latency.get_or_insert(latency), latency, MEDIUM_MEMORY);
+        // Latency grows while the first frames fill the swap chain, so theirs is not yet the usual one.
+        let weight = if stats.shown as f64 <= SWAP_CHAIN_FRAMES { 1.0 } else { MEDIUM_MEMORY };
+        follow(self.latency.get_or_insert(latency), latency, weight);
         self.peak_latency = latency.max(self.peak_latency * (1.0 - LONG_MEMORY));
         self.is_last_outdated = id + 1 < history.pushed();
         let offset = at.nanos_after(frame.game_time);
