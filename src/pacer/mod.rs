@@ -296,7 +296,7 @@ impl Pacer {
     ///
     /// Then leave out winit's `pre_present_notify`, which would hold the next redraw back until it has.
     pub fn runs_ahead(&self) -> bool {
-        self.scheduler.runs_ahead(self.clock.history.last().and_then(|frame| frame.plan))
+        self.scheduler.runs_ahead(self.clock.history.last())
     }
 
     fn work_of(&mut self, frame: u64) -> Option<&mut Work> {

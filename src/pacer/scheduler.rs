@@ -62,8 +62,9 @@ impl Scheduler {
             .fold(self.progress, |before, frame| planner.follow(before, frame));
         let last = history.last().filter(|last| !last.work.was_rushed)?;
         // Nothing can be foreseen while frame after frame is far too slow, as on a loading screen.
+        let too_slow = if rates.is_fixed() { rates.slower(tactic.frame_time) } else { 2.0 * tactic.frame_time };
         let costs = history.range(0..history.pushed()).rev().filter(|frame| frame.work.submitted.is_some()).take(2);
-        if costs.filter(|frame| frame.work.cpu() > 2.0 * tactic.frame_time).count() == 2 {
+        if costs.filter(|frame| frame.work.cpu() > too_slow).count() == 2 {
             return None;
         }
         if last.plan.is_none() && tactic.holds {
@@ -145,10 +146,11 @@ impl Scheduler {
         }
     }
 
-    /// Whether a frame so planned has to start before the display has taken the one before.
-    pub fn runs_ahead(&self, plan: Option<Plan>) -> bool {
-        let Some(plan) = plan else {
-            return self.rate_control.is_probing() || self.rate_control.frame_time().is_some();
+    /// Whether the frame after `last` has to start before the display has taken that one.
+    pub fn runs_ahead(&self, last: Option<&Record>) -> bool {
+        let Some(plan) = last.and_then(|frame| frame.plan) else {
+            // A game that skips its sleeps has nothing but vsync to hold it back.
+            return self.rate_control.runs_ahead() && !last.is_some_and(|frame| frame.work.was_rushed);
         };
         plan.timing == Start::Early || plan.seen_at - plan.start > plan.gap + self.deadline.least_notice() - MARGIN
     }

@@ -65,6 +65,12 @@ fn within_four_seconds_of_a_burst() {
 }
 
 #[test]
+fn a_load_that_was_there_from_the_start_leaves_no_ticks_behind() {
+    let case = Case::new(Pace::Steady, 60.0).tick(9.0).cpu(2.0, 4.0).with(|machine| machine.tells_tick_time = false);
+    case.pipelined().trouble(0.0, 5.0, more_work(12.0, 0.0)).run().after(9.0).assert_even(60.0);
+}
+
+#[test]
 fn sleeps_that_were_skipped_are_not_owed() {
     for case in [Case::new(Pace::LowLag, 60.0), Case::new(Pace::Steady, 120.0).cap(60.0)] {
         let film = case.trouble(3.0, 2.0, TroubleKind::SkippedSleeps).run();

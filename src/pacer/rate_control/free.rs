@@ -59,17 +59,16 @@ impl RateControl {
         if !at.rates.is_fixed() || !is_explained || !is_known {
             return;
         }
-        if self.has_been_faster(at, frame_time) && !self.next_probe.is_running(at.now) {
+        if self.has_been_faster(at, frame_time) && self.evidence.excess == 0.0 && !self.next_probe.is_running(at.now) {
             self.probe(at, frame_time, frame_time);
         }
         // A frame that starts late can never show that what seems one refresh is really two.
         let knows_rate = at.is_as_advertised || at.strain() < 0.5;
+        // Nor can it leave the right time for work of which nothing is known.
+        let knows_costs = !at.has_unseen_work() || frame_time <= at.rates.shortest();
         if self.is_probing() {
             self.early_starts.start(at.now, REST);
-        } else if at.may_start_late && knows_rate && self.evidence.is_ample() {
-            if at.has_unseen_work() {
-                self.next_probe.start(at.now, f64::MAX);
-            }
+        } else if at.may_start_late && knows_rate && knows_costs && self.evidence.is_ample() {
             self.enter(State::Paced { frame_time }, at.next_frame);
         }
     }

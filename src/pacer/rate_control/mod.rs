@@ -39,7 +39,10 @@ enum State {
         hoped_cost: Option<Nanos>,
     },
     /// Where nothing would show a held frame to be late, the trial is to let the loop go, and see how fast it is.
-    Measuring,
+    Measuring {
+        /// Running ahead hides an untold GPU's work, so it is tried only in a loop that has been faster.
+        runs_ahead: bool,
+    },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +54,7 @@ pub struct RateControl {
     payoff: Payoff,
     /// The shortest frame time that the loop has kept by itself.
     fastest_kept: Option<Nanos>,
+    costs_have_fallen: bool,
     evidence: Evidence,
     /// The costs of earlier frames no longer count.
     first_cost: u64,
@@ -62,13 +66,18 @@ pub struct RateControl {
 impl RateControl {
     pub fn frame_time(&self) -> Option<Nanos> {
         match self.state {
-            State::Free | State::Measuring => None,
+            State::Free | State::Measuring { .. } => None,
             State::Paced { frame_time } | State::Probing { frame_time, .. } => Some(frame_time),
         }
     }
 
     pub fn is_probing(&self) -> bool {
-        matches!(self.state, State::Probing { .. } | State::Measuring)
+        matches!(self.state, State::Probing { .. } | State::Measuring { .. })
+    }
+
+    /// Whether a frame that has no plan should start before the display has taken the one before.
+    pub fn runs_ahead(&self) -> bool {
+        !matches!(self.state, State::Free | State::Measuring { runs_ahead: false })
     }
 
     pub fn is_unexplained(&self) -> bool {
@@ -134,6 +143,7 @@ impl RateControl {
             at.has_enough_costs = true;
             if at.costs.have_fallen(&lately) {
                 at.costs = lately;
+                self.costs_have_fallen = true;
                 self.first_cost = lately.first();
                 self.next_probe = Backoff::default();
                 self.evidence.excess = 0.0;
@@ -151,7 +161,7 @@ impl RateControl {
             State::Probing { frame_time, fallback, hoped_cost } => {
                 self.review_probe(at, frame_time, fallback, hoped_cost)
             }
-            State::Measuring => self.review_measurement(at),
+            State::Measuring { .. } => self.review_measurement(at),
         }
     }
 

@@ -21,16 +21,17 @@ impl RateControl {
         }
     }
 
-    /// Tries the rate that the costs suggest, then an earlier start, and then a slower rate on trust.
+    /// Tries an earlier start if the costs leave room for one, the rate that they suggest, and then a slower rate on trust.
     fn cure_late_frames(&mut self, whole: Situation, frame_time: Nanos) {
         let trouble = self.evidence.trouble;
         let (at, share) = self.since_change(whole);
         let slower = at.slowest_worthwhile(frame_time);
         // Hitches explain a few late frames, but not a quarter of them all.
         let unexplained = share - at.late_share(frame_time, false).min(8.0 * LATE_SHARE);
+        let may_only_need_room = !at.starts_early && at.costs.mean() < frame_time;
         if trouble.unheeded > trouble.late / 2.0 {
             self.give_up(at, FIRST_PROBE);
-        } else if slower > frame_time {
+        } else if slower > frame_time && !may_only_need_room {
             self.slow_down(at, slower, false);
         } else if !at.starts_early {
             self.early_starts.start(at.now, REST);
@@ -71,12 +72,13 @@ impl RateControl {
             }
         };
         // Steps could not be checked without stamps, and would stop at the slowest rate of a variable display's range.
-        let cannot_step = at.is_blind || !at.rates.is_fixed() && self.has_been_faster(at, frame_time);
+        let has_been_faster = self.has_been_faster(at, frame_time);
+        let cannot_step = at.is_blind || !at.rates.is_fixed() && has_been_faster;
         let may_let_go = at.cap == 0.0;
         if may_let_go && needs_no_plan && !at.may_start_late && !self.early_starts.is_running(at.now) {
             self.restart(at.next_frame);
         } else if may_let_go && self.is_for_unseen_work(at) && cannot_step {
-            self.enter(State::Measuring, at.next_frame);
+            self.enter(State::Measuring { runs_ahead: has_been_faster }, at.next_frame);
         } else {
             self.probe(at, frame_time, frame_time);
         }

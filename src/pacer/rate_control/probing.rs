@@ -16,7 +16,9 @@ impl RateControl {
         let one_step = at.rates.markedly_faster(frame_time).max(fastest);
         let least = if self.is_for_unseen_work(at) { one_step } else { fastest };
         let by_costs = at.fastest_safe(frame_time, least, false);
-        let by_hope = if by_costs < frame_time { by_costs } else { at.fastest_safe(frame_time, one_step, true) };
+        // Only a load that has passed can leave a loop slow for no other reason than its ticks.
+        let has_hope = by_costs >= frame_time && (self.costs_have_fallen || self.has_been_faster(at, frame_time));
+        let by_hope = if has_hope { at.fastest_safe(frame_time, one_step, true) } else { by_costs };
         if by_hope < frame_time {
             let hoped_cost = (by_hope < by_costs).then(|| at.costs.mean() * (1.0 + by_hope / frame_time) / 2.0);
             self.enter(State::Probing { frame_time: by_hope, fallback, hoped_cost }, at.next_frame);
