@@ -114,9 +114,8 @@ impl Settled<'_> {
             Rates::Fixed(refreshes) => refreshes.period / 2.0,
             Rates::Variable { .. } => JUDDER * plan.frame_time,
         };
-        let too_soon = |at: Nanos, due: Nanos| at < due - tolerance.max(MARGIN);
         let presented = self.frame.work.presented.zip(plan.release);
-        if presented.is_some_and(|(at, due)| too_soon(at, due)) {
+        if presented.is_some_and(|(at, due)| at < due - MARGIN) {
             return Outcome::Unheeded;
         }
         let gap = self.stamped_gap().unwrap_or(self.progress.seen - self.progress_before.seen);
@@ -124,7 +123,7 @@ impl Settled<'_> {
             let is_off = self.stamped_gap().is_some_and(|gap| is_seen_to_judder(plan.gap, gap));
             return if is_off { Outcome::Judder } else { Outcome::Even };
         }
-        if self.was_idle() && too_soon(plan.start + MARGIN, self.frame.begun()) {
+        if self.was_idle() && self.frame.begun() > plan.start + MARGIN + tolerance.max(MARGIN) {
             return Outcome::Unheeded;
         }
         if gap < plan.gap + tolerance { Outcome::Skipped } else { Outcome::Late(gap) }
