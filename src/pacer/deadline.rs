@@ -63,8 +63,10 @@ impl Deadline {
         if !is_descending && notice > self.delay() + CLEARANCE {
             self.reserve += MARGIN / 2.0;
         } else {
-            self.aim = Some(notice + MARGIN);
-            self.rest.start(now, 4.0 * SECOND);
+            let aim = notice + MARGIN;
+            self.aim = Some(aim);
+            // The less lag is left to gain, the less another miss is worth.
+            self.rest.start(now, 4.0 * SECOND * (16.0 * MILLISECOND / aim).max(1.0));
         }
     }
 

@@ -95,7 +95,13 @@ impl Scheduler {
         let is_same =
             before.zip(rates).map_or(before.is_none() && rates.is_none(), |(old, new)| old.is_same_display(new));
         if !is_same {
-            self.rate_control.change_display(rates.is_some_and(|rates| !rates.is_fixed()), history.pushed());
+            let is_variable = rates.is_some_and(|rates| !rates.is_fixed());
+            let last_timing = history.last().and_then(|frame| frame.plan).map(|plan| plan.timing);
+            // At its top rate a variable display looks fixed, and each late start would find it out anew.
+            if is_variable && last_timing == Some(Start::Late) {
+                self.rate_control.rest_from_late_starts(now);
+            }
+            self.rate_control.change_display(is_variable, history.pushed());
             self.deadline = Deadline::default();
             self.next_review = now;
         }

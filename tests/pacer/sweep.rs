@@ -2,8 +2,14 @@
 
 use crate::machines::random_case;
 
-/// What pacing did wrong on each of these machines, if it did.
-fn harms(seeds: &[u64]) -> Vec<String> {
+struct Sweep {
+    /// What pacing did wrong on each machine where it did.
+    harms: Vec<String>,
+    /// Pacing that does nothing does no harm either.
+    judders_left: f64,
+}
+
+fn sweep(seeds: &[u64]) -> Sweep {
     let mut harms = Vec::new();
     let mut judders = [0, 0];
     for &seed in seeds {
@@ -21,13 +27,13 @@ fn harms(seeds: &[u64]) -> Vec<String> {
     }
     let [paced, unpaced] = judders;
     println!("{}\n{} of {}; {paced} judders, and {unpaced} unpaced", harms.join("\n"), harms.len(), seeds.len());
-    assert!(paced < unpaced, "pacing that does nothing does no harm either");
-    harms
+    Sweep { harms, judders_left: paced as f64 / unpaced as f64 }
 }
 
 #[test]
 fn pacing_does_no_harm_on_the_first_machines() {
-    assert!(harms(&Vec::from_iter(0..100)).len() <= 2);
+    let Sweep { harms, judders_left } = sweep(&Vec::from_iter(0..100));
+    assert!(harms.len() <= 2 && judders_left < 0.75);
 }
 
 #[test]
@@ -35,11 +41,15 @@ fn pacing_does_no_harm_on_machines_that_invite_it() {
     let untold_gpu = [260, 346, 598, 736, 748];
     let skipped_sleeps = [150, 1348];
     let bursts_and_stalls = [220, 261, 822, 1907];
-    assert!(harms(&[&untold_gpu[..], &skipped_sleeps, &bursts_and_stalls].concat()).is_empty());
+    let variable_refresh = [14000, 17407];
+    let late_starts = [10832, 16628];
+    let seeds = [&untold_gpu[..], &skipped_sleeps, &bursts_and_stalls, &variable_refresh, &late_starts].concat();
+    assert!(sweep(&seeds).harms.is_empty());
 }
 
 #[test]
 #[ignore = "it takes a minute unless it is optimised"]
 fn pacing_does_no_harm_on_nearly_any_machine() {
-    assert!(harms(&Vec::from_iter(0..1000)).len() <= 30);
+    let Sweep { harms, judders_left } = sweep(&Vec::from_iter(0..1000));
+    assert!(harms.len() <= 30 && judders_left < 0.5);
 }

@@ -44,7 +44,10 @@ impl RateControl {
         let is_unexplained = at.has_unseen_work();
         let at = if is_unexplained { at.with_unseen_work() } else { at };
         let frame_time = at.slowest_worthwhile(if is_unexplained { interval } else { 0.0 });
-        let gain = late_share - at.late_share(frame_time, false);
+        // With variable refresh, pacing ends where the costs are even. To begin there would only make it flap.
+        let is_up_to_costs = !at.rates.is_fixed() && !is_unexplained;
+        let curable = if is_up_to_costs { late_share.min(at.uneven_share()) } else { late_share };
+        let gain = curable - at.late_share(frame_time, false);
         if gain > at.price(interval, frame_time) && frame_time < at.longest_frame() {
             self.slow_down(at, frame_time, is_unexplained);
         }

@@ -103,6 +103,10 @@ impl RateControl {
         follows_stall || self.early_starts.is_running(now) || self.is_unexplained || self.is_probing()
     }
 
+    pub fn rest_from_late_starts(&mut self, now: Nanos) {
+        self.early_starts.start(now, REST);
+    }
+
     /// Leaves the loop to vsync, to see afresh what it does.
     pub fn restart(&mut self, next_frame: u64) {
         self.cures_tried = 0;

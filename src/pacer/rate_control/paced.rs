@@ -67,7 +67,7 @@ impl RateControl {
         let needs_no_plan = match at.rates {
             Rates::Fixed(_) => is_fastest && at.strain() < 0.5,
             Rates::Variable { shortest } => {
-                let gain = at.costs.unevenness(shortest) / 2.0 - at.late_share(frame_time, false);
+                let gain = at.uneven_share() - at.late_share(frame_time, false);
                 !self.is_unexplained && gain <= HYSTERESIS * at.price(at.costs.mean().max(shortest), frame_time)
             }
         };

@@ -80,6 +80,11 @@ impl Situation<'_> {
         self.costs.late_share(frame_time, room, hopeful)
     }
 
+    /// What the costs would do to a free loop with variable refresh, in late frames: each is two judders.
+    pub fn uneven_share(&self) -> f64 {
+        self.costs.unevenness(self.rates.shortest()) / 2.0
+    }
+
     /// The frame time from `least` up at which late frames and lost frames together count for least.
     pub fn slowest_worthwhile(&self, least: Nanos) -> Nanos {
         let cpu = self.forecast.typical.cpu;
