@@ -35,7 +35,7 @@ fn pacer(criterion: &mut Criterion) {
     let cases = [
         ("low-lag", Pace::LowLag, 10..20, false),
         ("load", Pace::Steady, 80..150, false),
-        ("variable", Pace::Steady, 110..200, true),
+        ("variable", Pace::Steady, 110..400, true),
     ];
     for hz in [60, 144, 360, 1000] {
         for (name, pace, costs, is_variable) in cases.clone() {
