@@ -67,7 +67,7 @@ check.layers = (() => {
         return Map.groupBy(leaves(scene).filter((sprite) => sprite.visible && sprite.renderable), (sprite) => nameOf(sprite, spriteset));
     }
 
-    const multiplies = (sprite) => sprite.blendMode === PIXI.BLEND_MODES.MULTIPLY || sprite.children.some(multiplies);
+    const multiplies = (sprite) => sprite.blendMode === PIXI.BLEND_MODES.MULTIPLY || sprite.children?.some(multiplies);
 
     /** Runs a frame, in which each layer that is wanted is drawn alone and handed to `see`. */
     async function photograph(isWanted, see) {
