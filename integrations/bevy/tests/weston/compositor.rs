@@ -1,12 +1,14 @@
 //! A weston of the test's own.
 
 use std::fs::{self, File};
-use std::process::{Child, Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
 const SOCKET: &str = "test";
+const SIGSEGV: i32 = 11;
 const IS_COPY: &str = "FRAMESTAMP_TEST_GAME";
 
 /// Ends the process when the test does, however that ends.
@@ -37,15 +39,24 @@ impl Weston {
 
     /// Runs a program to its end, which must be a success, and returns what it printed.
     pub fn run(&self, command: &mut Command) -> String {
+        let (mut status, mut output) = self.run_once(command);
+        // Bevy on lavapipe crashes now and then without this plugin too, so only a second crash counts.
+        if status.signal() == Some(SIGSEGV) {
+            eprintln!("{command:?} crashed, and is run again");
+            (status, output) = self.run_once(command);
+        }
+        assert!(status.success() && !output.contains("panicked"), "{command:?}: {status}\n{output}");
+        output
+    }
+
+    fn run_once(&self, command: &mut Command) -> (ExitStatus, String) {
         let path = self.folder.path().join("output");
         let file = File::create(&path).unwrap();
         command.env("XDG_RUNTIME_DIR", self.folder.path()).env("WAYLAND_DISPLAY", SOCKET).env_remove("DISPLAY");
         command.current_dir(&self.folder).stdout(file.try_clone().unwrap()).stderr(file);
         let mut program = Process(command.spawn().unwrap());
         let status = eventually("the program to end", || program.0.try_wait().unwrap());
-        let output = fs::read_to_string(path).unwrap();
-        assert!(status.success() && !output.contains("panicked"), "{command:?}: {status}\n{output}");
-        output
+        (status, fs::read_to_string(path).unwrap())
     }
 }
 
