@@ -99,7 +99,7 @@ impl Scheduler {
             let last_timing = history.last().and_then(|frame| frame.plan).map(|plan| plan.timing);
             // At its top rate a variable display looks fixed, and each late start would find it out anew.
             if is_variable && last_timing == Some(Start::Late) {
-                self.rate_control.rest_from_late_starts(now);
+                self.rate_control.start_frames_early(now);
             }
             self.rate_control.change_display(is_variable, history.pushed());
             self.deadline = Deadline::default();

@@ -1,7 +1,7 @@
 //! The state `Free`: an even loop is left alone, and an uneven one is paced if that gains more than it costs.
 
 use super::evidence::TOO_MANY;
-use super::{REST, RateControl, Situation, State};
+use super::{RateControl, Situation, State};
 use crate::clock::math::Nanos;
 use crate::pacer::costs::RUN;
 use crate::pacer::outcome::LONGEST_FRAME;
@@ -32,7 +32,7 @@ impl RateControl {
     fn run_ahead(&mut self, at: Situation, least: Nanos) {
         let frame_time = least.max(at.rates.nearest(at.costs.interval()));
         self.is_unexplained = at.has_unseen_work() && frame_time > least;
-        self.early_starts.start(at.now, REST);
+        self.start_frames_early(at.now);
         self.enter(State::Paced { frame_time }, at.next_frame);
         if self.is_unexplained {
             self.wait_to_probe(at, frame_time);
@@ -70,7 +70,7 @@ impl RateControl {
         // Nor can it leave the right time for work of which nothing is known.
         let knows_costs = !at.has_unseen_work() || frame_time <= at.rates.shortest();
         if self.is_probing() {
-            self.early_starts.start(at.now, REST);
+            self.start_frames_early(at.now);
         } else if at.may_start_late && knows_rate && knows_costs && self.evidence.is_ample() {
             self.enter(State::Paced { frame_time }, at.next_frame);
         }

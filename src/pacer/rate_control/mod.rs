@@ -103,7 +103,8 @@ impl RateControl {
         follows_stall || self.early_starts.is_running(now) || self.is_unexplained || self.is_probing()
     }
 
-    pub fn rest_from_late_starts(&mut self, now: Nanos) {
+    /// For a while, which is longer each time.
+    pub fn start_frames_early(&mut self, now: Nanos) {
         self.early_starts.start(now, REST);
     }
 

@@ -2,7 +2,7 @@
 
 use super::evidence::TOO_MANY;
 use super::situation::HYSTERESIS;
-use super::{FIRST_PROBE, REST, RateControl, Situation, State};
+use super::{FIRST_PROBE, RateControl, Situation, State};
 use crate::clock::math::Nanos;
 use crate::pacer::rates::{LATE_SHARE, Rates};
 
@@ -34,7 +34,7 @@ impl RateControl {
         } else if slower > frame_time && !may_only_need_room {
             self.slow_down(at, slower, false);
         } else if !at.starts_early {
-            self.early_starts.start(at.now, REST);
+            self.start_frames_early(at.now);
             self.enter(self.state, at.next_frame);
         } else if unexplained > LATE_SHARE && !at.is_display_in_doubt {
             self.slow_down_on_trust(at, self.in_trouble(whole), frame_time);
